@@ -1,0 +1,1 @@
+//! Runs TLC on the specifications, and replays its behaviours on the code.

@@ -1,0 +1,5 @@
+//! A threshold output for every block of any BFT consensus.
+
+mod statement;
+
+pub use statement::{ChainId, Context, Digest, Value};

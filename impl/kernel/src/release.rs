@@ -1,0 +1,86 @@
+//! Which share a party releases, and when: Algorithms 1, 2 and 3.
+
+use crate::{Round, voting::is_next_round};
+
+/// One of the paper's three algorithms, and the sharing that it introduces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Path {
+    /// Algorithm 1: share at finalization.
+    Slow,
+    /// Algorithm 2: share at prefinalization, under a threshold that is exactly a quorum.
+    Tight,
+    /// Algorithm 3: the slow path, and a second sharing released at prefinalization.
+    Fast,
+}
+
+/// The last thing that a party prefinalized in a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefinalized {
+    /// Nothing yet.
+    Nothing,
+    /// A message, that is, a block.
+    Message,
+    /// ⊥, perhaps after a message.
+    Bottom,
+}
+
+/// Definition 4: in a round that it has not finalized, a party prefinalizes at most one message,
+/// and may go on to ⊥, but never back.
+pub fn may_prefinalize(
+    last_finalized: Round,
+    round: Round,
+    before: Prefinalized,
+    is_bottom: bool,
+) -> bool {
+    round > last_finalized
+        && match before {
+            Prefinalized::Nothing => true,
+            Prefinalized::Message => is_bottom,
+            Prefinalized::Bottom => false,
+        }
+}
+
+/// Rounds are finalized once each, in order, ⊥ rounds included.
+pub fn may_finalize(last_finalized: Round, round: Round) -> bool {
+    is_next_round(last_finalized, round)
+}
+
+/// Outputs follow finalization, in the same order.
+pub fn may_output(last_output: Round, last_finalized: Round, round: Round) -> bool {
+    is_next_round(last_output, round) && round <= last_finalized
+}
+
+/// The sharing, if any, under which a party releases a share when it prefinalizes.
+pub fn share_at_prefinalize(path: Path) -> Option<Path> {
+    match path {
+        Path::Slow => None,
+        Path::Tight => Some(Path::Tight),
+        Path::Fast => Some(Path::Fast),
+    }
+}
+
+/// The sharing, if any, under which a party releases a share when it finalizes a value.
+/// `prefinalized_it` is about that value, not about the round (erratum L1).
+pub fn share_at_finalize(path: Path, prefinalized_it: bool) -> Option<Path> {
+    match path {
+        Path::Slow | Path::Fast => Some(Path::Slow),
+        Path::Tight => {
+            if prefinalized_it {
+                None
+            } else {
+                Some(Path::Tight)
+            }
+        }
+    }
+}
+
+impl Path {
+    /// The name used in flags and files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Path::Slow => "slow",
+            Path::Tight => "tight",
+            Path::Fast => "fast",
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The protocols of prefin, as state machines without I/O.

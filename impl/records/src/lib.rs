@@ -1,0 +1,1 @@
+//! The output and trace files of prefin.

@@ -1,0 +1,1 @@
+//! A seeded network in virtual time, with adversaries and measurements.

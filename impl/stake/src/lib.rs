@@ -1,0 +1,1 @@
+//! Stake files, latency matrices, and the rounding of stakes to weights.

@@ -1,0 +1,1 @@
+//! The TLA+ specifications of prefin and the list of their models.
