@@ -1,0 +1,29 @@
+//! Jolteon with order votes, carrying the shares of [`prefin_btc`].
+//!
+//! The leader of a round proposes a block. A quorum of votes is a quorum certificate (QC), which
+//! starts the next round. A party that holds a QC *order-votes* for its block: that is its
+//! prefinalization, and its fast share rides on it. A quorum of order votes finalizes the block,
+//! three message delays after the proposal; so does a QC for a child in the very next round.
+//! A quorum of timeouts is a timeout certificate (TC), which skips a round.
+//!
+//! Each input takes at most one action of `Jolteon.tla`. When a second falls due, the machine
+//! schedules it as a [`Task`] with no delay, so that behaviours of the spec replay step for step.
+
+mod ballots;
+mod block;
+mod catch_up;
+mod certificate;
+mod chain;
+mod effect;
+mod finalization;
+mod message;
+mod validator;
+
+pub use block::{Block, BlockRef, Payload};
+pub use certificate::{
+    CommitProof, Justification, OrderCertificate, Qc, Signatures, Tc, TimeoutEntry,
+};
+pub use chain::HISTORY;
+pub use effect::{Effect, Event, Fault, Input, Task};
+pub use message::{Message, Statement, VoteData};
+pub use validator::{Config, Validator, leader};
