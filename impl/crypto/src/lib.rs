@@ -1,9 +1,26 @@
 //! Secret sharing and threshold schemes on BLS12-381.
+//!
+//! [`ThresholdScheme`] is the paper's threshold cryptosystem, and a [`Collector`] turns received
+//! shares into its output. [`bls`] and [`multisig`] are the instances; [`ed25519`] signs votes.
+//! Nothing here starts a thread or draws randomness but from a generator that it is given.
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 mod auth;
+pub mod bls;
+mod collector;
+mod curve;
+pub mod ed25519;
+mod hash;
+#[cfg(feature = "ideal")]
+pub mod ideal;
+pub mod multisig;
+mod polynomial;
 mod scheme;
+mod tally;
+mod verified;
 
 pub use auth::{Signature, Signer, Verifier};
+pub use collector::Collector;
+pub use curve::PointError;
 pub use scheme::{Access, CombineError, FalseShare, Output, Share, ThresholdScheme};

@@ -1,0 +1,209 @@
+//! ShareGen, and the check that a published sharing is one.
+
+use std::iter;
+use std::ops::Range;
+
+use blstrs::{G2Affine, Scalar};
+use group::{CurveAffine, Group};
+use prefin_kernel::{Committee, Party, Weight};
+use rand_core::CryptoRng;
+use zeroize::Zeroizing;
+
+use super::{KeyShare, SecretKey};
+use crate::Access;
+use crate::curve::{G2_BYTES, Point, PointError};
+use crate::hash::{challenge, digest};
+use crate::polynomial::{Index, Polynomial, degree_check, finite_difference};
+
+const SHARING_DST: &[u8] = b"prefin/bls/sharing/v1";
+const DEGREE_DST: &[u8] = b"prefin/bls/degree-check/v1";
+
+/// The public side of one weighted sharing.
+///
+/// However it was made, its keys lie on one polynomial of degree exactly the threshold less 1,
+/// whose constant term is the public key.
+#[derive(Clone, Debug)]
+pub struct ThresholdBls {
+    pub(super) layout: Layout,
+    pub(super) public_key: G2Affine,
+    /// g₂·f(1), g₂·f(2), …: party 0's first, then party 1's, and so on.
+    verification_keys: Vec<G2Affine>,
+    /// A hash of all the above.
+    pub(super) id: [u8; 32],
+}
+
+/// Who holds which points. 1 ≤ threshold ≤ total ≤ [`ThresholdBls::MAX_TOTAL_WEIGHT`].
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) access: Access,
+    pub(super) threshold: u32,
+    total: u32,
+    positions: Vec<Range<u32>>,
+}
+
+/// Why there is no such sharing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SharingError {
+    /// The threshold is 0, or more than all parties hold.
+    #[error("the threshold is {threshold}, and must be from 1 to the total weight, {total}")]
+    Threshold {
+        /// The threshold.
+        threshold: Weight,
+        /// The total weight.
+        total: Weight,
+    },
+    /// The total weight is above [`ThresholdBls::MAX_TOTAL_WEIGHT`].
+    #[error("the total weight is above {}", ThresholdBls::MAX_TOTAL_WEIGHT)]
+    TooMuchWeight,
+    /// There are more than [`Committee::MAX_SIZE`] parties.
+    #[error("there are more than {} parties", Committee::MAX_SIZE)]
+    TooManyParties,
+    /// There is not one verification key for each unit of weight.
+    #[error("there are {found} verification keys for a total weight of {total}")]
+    KeyCount {
+        /// The number of keys.
+        found: usize,
+        /// The total weight.
+        total: Weight,
+    },
+    /// The public key is no key.
+    #[error("the public key is refused: {0}")]
+    PublicKey(PointError),
+    /// A verification key is no key.
+    #[error("verification key {position} is refused: {cause}")]
+    VerificationKey {
+        /// Which, counted from 0.
+        position: usize,
+        /// Why.
+        cause: PointError,
+    },
+    /// The keys share another secret, or more than the threshold is needed to reconstruct.
+    #[error("the keys are not a sharing of the public key at this threshold")]
+    Inconsistent,
+    /// Less than the threshold is enough to reconstruct.
+    #[error("the keys are a sharing at a lower threshold")]
+    DegreeTooLow,
+}
+
+impl ThresholdBls {
+    /// The largest total weight. Dealing and combining take time quadratic in it.
+    pub const MAX_TOTAL_WEIGHT: Weight = Weight(1 << 16);
+
+    /// ShareGen by a trusted dealer: the sharing, and each party's key share in order.
+    ///
+    /// Two sharings of one secret must not be dealt from the same state of `rng`.
+    pub fn deal(
+        secret: &SecretKey,
+        weights: &[Weight],
+        threshold: Weight,
+        rng: &mut impl CryptoRng,
+    ) -> Result<(Self, Vec<KeyShare>), SharingError> {
+        let layout = Layout::new(weights, threshold)?;
+        let polynomial = Polynomial::sharing(&secret.0, layout.degree(), rng);
+        let key_share = |positions: &Range<u32>| {
+            let points = positions.clone().map(|position| polynomial.evaluate(Index::at(position)));
+            KeyShare(Zeroizing::new(points.collect()))
+        };
+        let key_shares: Vec<KeyShare> = layout.positions.iter().map(key_share).collect();
+        let points = key_shares.iter().flat_map(|key_share| key_share.0.iter());
+        let keys = points.map(|point| (G2Affine::generator() * point).into()).collect();
+        Ok((Self::assemble(layout, secret.public_key(), keys), key_shares))
+    }
+
+    /// The sharing that somebody else published, checked in full. The keys are compressed points
+    /// of G2, as [`Self::public_key`] and [`Self::verification_keys`] give them.
+    pub fn from_public_keys(
+        public_key: &[u8],
+        verification_keys: &[impl AsRef<[u8]>],
+        weights: &[Weight],
+        threshold: Weight,
+    ) -> Result<Self, SharingError> {
+        let layout = Layout::new(weights, threshold)?;
+        let (found, total, degree) = (verification_keys.len(), layout.total, layout.degree());
+        if found != total as usize {
+            return Err(SharingError::KeyCount { found, total: Weight(total) });
+        }
+        let public_key = G2Affine::decode_key(public_key).map_err(SharingError::PublicKey)?;
+        let keys = verification_keys.iter().enumerate().map(|(position, key)| {
+            G2Affine::decode_key(key.as_ref())
+                .map_err(|cause| SharingError::VerificationKey { position, cause })
+        });
+        let sharing = Self::assemble(layout, public_key, keys.collect::<Result<_, _>>()?);
+
+        let challenge = challenge(DEGREE_DST, &[&sharing.id]);
+        if !sharing.vanishes_under(&degree_check(total, degree, challenge)) {
+            Err(SharingError::Inconsistent)
+        } else if sharing.vanishes_under(&finite_difference(degree)) {
+            Err(SharingError::DegreeTooLow)
+        } else {
+            Ok(sharing)
+        }
+    }
+
+    /// The compressed key under which outputs verify.
+    pub fn public_key(&self) -> [u8; G2_BYTES] {
+        self.public_key.to_compressed()
+    }
+
+    /// A compressed key for each unit of weight, in the order of the parties.
+    pub fn verification_keys(&self) -> Vec<[u8; G2_BYTES]> {
+        self.verification_keys.iter().map(G2Affine::to_compressed).collect()
+    }
+
+    /// The keys of `party`'s points. `None` for a stranger.
+    pub(super) fn keys_of(&self, party: Party) -> Option<&[G2Affine]> {
+        let Range { start, end } = *self.layout.positions.get(party.index())?;
+        self.verification_keys.get(start as usize..end as usize)
+    }
+
+    fn assemble(layout: Layout, public_key: G2Affine, verification_keys: Vec<G2Affine>) -> Self {
+        let parties = layout.positions.len() as u32;
+        let ends = layout.positions.iter().map(|positions| positions.end);
+        let numbers = [layout.threshold, parties].into_iter().chain(ends);
+        let numbers: Vec<u8> = numbers.flat_map(u32::to_be_bytes).collect();
+        let keys = iter::once(&public_key).chain(&verification_keys);
+        let keys: Vec<u8> = keys.flat_map(G2Affine::to_compressed).collect();
+        let id = digest(SHARING_DST, &[&numbers, &keys]);
+        Self { layout, public_key, verification_keys, id }
+    }
+
+    /// Whether Σ cᵢ·f(i) = 0, in the exponent. The public key stands for f(0).
+    fn vanishes_under(&self, coefficients: &[Scalar]) -> bool {
+        let keys = iter::once(&self.public_key).chain(&self.verification_keys).copied();
+        let terms = keys.zip(coefficients.iter().map(Scalar::to_bytes_le));
+        G2Affine::linear_combination(terms).is_identity().into()
+    }
+}
+
+impl Layout {
+    fn new(weights: &[Weight], threshold: Weight) -> Result<Self, SharingError> {
+        if weights.len() > Committee::MAX_SIZE {
+            return Err(SharingError::TooManyParties);
+        }
+        let mut total: u32 = 0;
+        let mut positions = Vec::with_capacity(weights.len());
+        for weight in weights {
+            let start = total;
+            total = total.saturating_add(weight.0);
+            positions.push(start..total);
+        }
+        if total > ThresholdBls::MAX_TOTAL_WEIGHT.0 {
+            return Err(SharingError::TooMuchWeight);
+        }
+        if !(1..=total).contains(&threshold.0) {
+            return Err(SharingError::Threshold { threshold, total: Weight(total) });
+        }
+        let access = Access::Weighted { weights: weights.to_vec(), threshold };
+        Ok(Self { access, threshold: threshold.0, total, positions })
+    }
+
+    fn degree(&self) -> u32 {
+        self.threshold - 1
+    }
+
+    /// Where `party`'s points are evaluated.
+    pub(super) fn indices_of(&self, party: Party) -> impl Iterator<Item = Index> + use<> {
+        self.positions.get(party.index()).cloned().unwrap_or_default().map(Index::at)
+    }
+}

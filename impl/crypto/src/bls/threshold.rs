@@ -1,0 +1,102 @@
+//! PEval, PVer, Comb and Verify.
+
+use std::sync::Arc;
+
+use blstrs::{G1Affine, G2Affine, Scalar};
+use group::Curve;
+use prefin_kernel::Party;
+
+use super::{DST, KeyShare, PublicKey, ThresholdBls};
+use crate::curve::{G1_BYTES, Point, signs_in_g1};
+use crate::hash::digest;
+use crate::polynomial::lagrange_at_zero;
+use crate::verified::{ShareContext, Verified};
+use crate::{Access, CombineError, FalseShare, Output, Share, ThresholdScheme};
+
+const BATCH_SEED_DST: &[u8] = b"prefin/bls/batch-seed/v1";
+const BATCH_COEFFICIENT_DST: &[u8] = b"prefin/bls/batch-coefficient/v1";
+
+/// A share's points, each in the subgroup.
+#[derive(Clone, Debug)]
+pub struct Points(Arc<[G1Affine]>);
+
+impl ThresholdScheme for ThresholdBls {
+    type KeyShare = KeyShare;
+    type Verified = Verified<Points>;
+
+    const UNIQUE: bool = true;
+
+    fn access(&self) -> &Access {
+        &self.layout.access
+    }
+
+    /// Both constructors tie the verification keys to the public key, so this is the whole check.
+    fn shares_secret_with(&self, other: &Self) -> bool {
+        self.public_key == other.public_key
+    }
+
+    /// 48 bytes for each unit of weight.
+    fn partial_eval(&self, key: &KeyShare, input: &[u8]) -> Share {
+        let hashed = G1Affine::hash(DST.as_bytes(), input);
+        Share(key.0.iter().flat_map(|point| (hashed * point).to_compressed()).collect())
+    }
+
+    fn partial_verify(
+        &self,
+        sender: Party,
+        input: &[u8],
+        share: &Share,
+    ) -> Result<Self::Verified, FalseShare> {
+        let false_share = FalseShare { sender };
+        let keys = self.keys_of(sender).ok_or(false_share)?;
+        if share.0.len() != keys.len() * G1_BYTES {
+            return Err(false_share);
+        }
+        // The pairing cannot see a component of small order, so each point's subgroup is checked.
+        let points = share.0.chunks(G1_BYTES).map(G1Affine::decode);
+        let points: Arc<[G1Affine]> = points.collect::<Result<_, _>>().map_err(|_| false_share)?;
+
+        let context = ShareContext::new(&self.id, input);
+        let seed = digest(BATCH_SEED_DST, &[&context.0, &sender.0.to_be_bytes(), &share.0]);
+        let batch: Option<(G2Affine, G1Affine)> = fold(keys, &seed).zip(fold(&points, &seed));
+        // A party of weight 0 has nothing to prove.
+        let holds = batch.is_none_or(|(key, signature)| {
+            signs_in_g1(key, Point::hash(DST.as_bytes(), input), signature)
+        });
+        if holds {
+            Ok(Verified { context, sender, value: Points(points) })
+        } else {
+            Err(false_share)
+        }
+    }
+
+    fn combine(&self, input: &[u8], shares: &[Self::Verified]) -> Result<Output, CombineError> {
+        let shares = ShareContext::new(&self.id, input).authorised(self.access(), shares)?;
+        let (indices, points): (Vec<_>, Vec<G1Affine>) = shares
+            .iter()
+            .flat_map(|share| {
+                self.layout.indices_of(share.sender).zip(share.value.0.iter().copied())
+            })
+            .take(self.layout.threshold as usize)
+            .unzip();
+        let lambdas = lagrange_at_zero(&indices).ok_or(CombineError::BelowThreshold)?;
+        let terms = points.into_iter().zip(lambdas.iter().map(Scalar::to_bytes_le));
+        Ok(Output(G1Affine::linear_combination(terms).to_compressed().to_vec()))
+    }
+
+    fn verify(&self, input: &[u8], output: &Output) -> bool {
+        PublicKey::in_g2(self.public_key).verify(DST, input, &output.0).is_ok()
+    }
+}
+
+/// P₀ + Σ cᵢ·Pᵢ, with coefficients of 128 bits drawn from `seed`. `None` if there is no point.
+///
+/// The seed hashes the sharing, the input and the whole share, so errors are fixed before the
+/// coefficients are known, and cancel with probability 2⁻¹²⁸ a try. An error in P₀ alone cannot
+/// cancel, so it needs no coefficient, and a party of weight 1 costs no multiplication.
+fn fold<P: Point>(points: &[P], seed: &[u8; 32]) -> Option<P> {
+    let (first, rest) = points.split_first()?;
+    let coefficient = |i: u32| digest::<16>(BATCH_COEFFICIENT_DST, &[seed, &i.to_be_bytes()]);
+    let sum = P::linear_combination(rest.iter().copied().zip((1..).map(coefficient)));
+    Some((sum + first).to_affine())
+}

@@ -1,0 +1,49 @@
+//! Ed25519 signatures, for votes.
+
+use std::fmt;
+
+use ed25519_dalek::{Signer as _, VerifyingKey};
+use prefin_kernel::Party;
+use rand_core::CryptoRng;
+use zeroize::Zeroizing;
+
+use crate::{Signature, Signer, Verifier};
+
+/// The keys of a committee. Verification is strict, so that all parties judge a signature alike:
+/// it refuses points of small order and scalars that are not reduced.
+#[derive(Clone, Debug)]
+pub struct PublicKeys(Vec<VerifyingKey>);
+
+/// One party's key. It is wiped when dropped.
+#[derive(Clone)]
+pub struct SigningKey(ed25519_dalek::SigningKey);
+
+/// Fresh keys for `n` parties, in order.
+pub fn generate(n: usize, rng: &mut impl CryptoRng) -> (PublicKeys, Vec<SigningKey>) {
+    let fresh = |_| {
+        let mut seed = Zeroizing::new([0; 32]);
+        rng.fill_bytes(seed.as_mut_slice());
+        SigningKey(ed25519_dalek::SigningKey::from_bytes(&seed))
+    };
+    let signers: Vec<SigningKey> = (0..n).map(fresh).collect();
+    (PublicKeys(signers.iter().map(|signer| signer.0.verifying_key()).collect()), signers)
+}
+
+impl Signer for SigningKey {
+    fn sign(&self, message: &[u8]) -> Signature {
+        Signature(self.0.sign(message).to_bytes())
+    }
+}
+
+impl Verifier for PublicKeys {
+    fn verify(&self, party: Party, message: &[u8], signature: &Signature) -> bool {
+        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
+        self.0.get(party.index()).is_some_and(|key| key.verify_strict(message, &signature).is_ok())
+    }
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SigningKey").finish_non_exhaustive()
+    }
+}
