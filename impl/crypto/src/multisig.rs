@@ -25,6 +25,7 @@ const FINGERPRINT_DST: &[u8] = b"prefin/multisig/committee/v1";
 /// A committee's stakes and keys. The keys are distinct, and each has a proof of possession.
 #[derive(Clone, Debug)]
 pub struct MultiSig {
+    committee: Committee,
     access: Access,
     credentials: Vec<Credential>,
     keys: Vec<G2Affine>,
@@ -136,6 +137,11 @@ impl MultiSig {
         Ok(Self::assemble(committee, credentials, keys))
     }
 
+    /// The validators' stakes.
+    pub fn committee(&self) -> &Committee {
+        &self.committee
+    }
+
     /// Each validator's key and proof of possession, in order.
     pub fn credentials(&self) -> &[Credential] {
         &self.credentials
@@ -185,7 +191,8 @@ impl MultiSig {
                 stake.0.to_be_bytes().into_iter().chain(credential.public_key)
             });
         let fingerprint = digest(FINGERPRINT_DST, &[&members.collect::<Vec<u8>>()]);
-        Self { access: Access::Quorum(committee.clone()), credentials, keys, fingerprint }
+        let access = Access::Quorum(committee.clone());
+        Self { committee: committee.clone(), access, credentials, keys, fingerprint }
     }
 }
 

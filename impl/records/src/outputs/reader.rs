@@ -1,0 +1,118 @@
+//! Reads an outputs file and checks its form, but none of its cryptography.
+
+use std::io::BufRead;
+
+use prefin_btc::ChainId;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::lines::{HeaderLine, KeyLine, OutputLine, RawOutputLine, Scheme};
+use super::{FORMAT, VERSION, VerifyError};
+use crate::jsonl::{Line, Lines, ReadError, abridged};
+
+/// Whose outputs a file holds.
+pub(super) enum Origin {
+    /// This project's, whose inputs can be rebuilt.
+    Prefin { scheme: Scheme, chain: ChainId },
+    /// Another chain's: plain BLS signatures on inputs that are taken as they are.
+    Raw { dst: String },
+}
+
+pub(super) enum Record {
+    Key(KeyLine),
+    Output(OutputLine),
+}
+
+pub(super) struct Reader<R> {
+    lines: Lines<R>,
+    pub(super) header: HeaderLine,
+    pub(super) origin: Origin,
+    /// The header's key, until it is handed out as the first record.
+    first_key: Option<(u64, KeyLine)>,
+}
+
+/// The fields that tell the kinds of line apart.
+#[derive(Deserialize)]
+struct Shape {
+    format: Option<IgnoredAny>,
+    public_key: Option<IgnoredAny>,
+    round: Option<IgnoredAny>,
+    signature: Option<IgnoredAny>,
+}
+
+impl<R: BufRead> Reader<R> {
+    pub(super) fn open(input: R, raw: bool) -> Result<Self, VerifyError> {
+        let (lines, line) = Lines::open(input, FORMAT, VERSION)?;
+        let header: HeaderLine = line.parse()?;
+        let origin = if raw { raw_origin(&header, &line)? } else { own_origin(&header, &line)? };
+        let (public_key, validators) = (header.public_key.clone(), header.validators.clone());
+        let first_key = Some((line.number, KeyLine { epoch: 0, public_key, validators }));
+        Ok(Self { lines, header, origin, first_key })
+    }
+
+    /// The next record, and the number of its line.
+    pub(super) fn next_record(&mut self) -> Result<Option<(u64, Record)>, ReadError> {
+        if let Some((number, key)) = self.first_key.take() {
+            return Ok(Some((number, Record::Key(key))));
+        }
+        while let Some(line) = self.lines.next().transpose()? {
+            let shape: Shape = line.parse()?;
+            let is_output = shape.round.is_some() || shape.signature.is_some();
+            let record = match (shape.format.is_some(), shape.public_key.is_some(), is_output) {
+                // Several validators' files may be joined, to look for conflicts between them.
+                (true, _, false) => {
+                    line.require_format(FORMAT, VERSION)?;
+                    if line.parse::<HeaderLine>()? != self.header {
+                        return Err(line.error("a second header differs from the first"));
+                    }
+                    continue;
+                }
+                (false, true, false) => Record::Key(line.parse()?),
+                (false, false, _) => Record::Output(self.output(&line)?),
+                (_, _, true) => {
+                    return Err(line.error("an output cannot have `public_key` or `format`"));
+                }
+            };
+            return Ok(Some((line.number, record)));
+        }
+        Ok(None)
+    }
+
+    fn output(&self, line: &Line) -> Result<OutputLine, ReadError> {
+        let Origin::Prefin { scheme, .. } = self.origin else {
+            return line.parse::<RawOutputLine>().map(OutputLine::from);
+        };
+        let output: OutputLine = line.parse()?;
+        match (scheme, output.randomness.is_some(), output.signers.is_some()) {
+            (Scheme::ThresholdBls, true, false) | (Scheme::MultiSig, false, true) => Ok(output),
+            (Scheme::ThresholdBls, ..) => {
+                Err(line.error("a threshold BLS output has `randomness`, and no `signers`"))
+            }
+            (Scheme::MultiSig, ..) => {
+                Err(line.error("a multi-signature has `signers`, and no `randomness`"))
+            }
+        }
+    }
+}
+
+fn own_origin(header: &HeaderLine, line: &Line) -> Result<Origin, VerifyError> {
+    let foreign = |field, found: &str| VerifyError::Foreign { field, found: abridged(found) };
+    let scheme = Scheme::ALL.into_iter().find(|scheme| scheme.name() == header.scheme);
+    let scheme = scheme.ok_or_else(|| foreign("scheme", &header.scheme))?;
+    if header.dst != scheme.dst() {
+        return Err(foreign("dst", &header.dst));
+    }
+    let chain = ChainId::new(&header.chain);
+    let chain = chain.ok_or_else(|| line.error("a chain's name has 1 to 255 bytes"))?;
+    Ok(Origin::Prefin { scheme, chain })
+}
+
+fn raw_origin(header: &HeaderLine, line: &Line) -> Result<Origin, ReadError> {
+    if header.scheme == Scheme::MultiSig.name() {
+        Err(line.error("multi-signatures cannot be checked as raw BLS outputs"))
+    } else if header.dst.is_empty() {
+        Err(line.error("`dst` is empty, which RFC 9380 forbids"))
+    } else {
+        Ok(Origin::Raw { dst: header.dst.clone() })
+    }
+}
