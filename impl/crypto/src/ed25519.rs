@@ -47,3 +47,20 @@ impl fmt::Debug for SigningKey {
         f.debug_struct("SigningKey").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ed25519_dalek::Verifier as _;
+
+    use super::*;
+
+    #[test]
+    fn a_key_of_small_order_signs_nothing() {
+        // The neutral point is encoded as 1. It is both the key and the signature's R, and s is 0.
+        let key = VerifyingKey::from_bytes(&std::array::from_fn(|i| u8::from(i == 0))).unwrap();
+        let signature = Signature(std::array::from_fn(|i| u8::from(i == 0)));
+        let lax = key.verify(b"vote", &ed25519_dalek::Signature::from_bytes(&signature.0));
+        assert!(lax.is_ok(), "lax verification takes it for any message");
+        assert!(!PublicKeys(vec![key]).verify(Party(0), b"vote", &signature));
+    }
+}

@@ -37,3 +37,36 @@ pub(crate) fn challenge(dst: &[u8], parts: &[&[u8]]) -> Scalar {
     let bytes: [u8; 48] = digest(dst, parts);
     bytes.iter().fold(Scalar::ZERO, |high, &byte| high * base + Scalar::from(u64::from(byte)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rfc_9380_expand_message_xmd_vectors_pass() {
+        for name in ["38", "256"] {
+            let name = format!("vectors/rfc9380/expand_message_xmd_SHA256_{name}.json");
+            let Some(path) = prefin_testdata::find(&name) else { return };
+            let file: serde_json::Value =
+                serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+            let (dst, cases) = (file["DST"].as_str().unwrap(), file["tests"].as_array().unwrap());
+            assert_eq!(cases.len(), 10);
+            for case in cases {
+                let message = case["msg"].as_str().unwrap().as_bytes();
+                let (head, tail) = message.split_at(message.len() / 2);
+                let bytes = match case["len_in_bytes"].as_str().unwrap() {
+                    "0x20" => hex::encode(digest::<0x20>(dst.as_bytes(), &[head, tail])),
+                    "0x80" => hex::encode(digest::<0x80>(dst.as_bytes(), &[head, tail])),
+                    other => panic!("a vector of length {other}"),
+                };
+                assert_eq!(bytes, case["uniform_bytes"]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_challenge_is_the_hash_to_field_of_blst() {
+        let theirs = blst::blst_scalar::hash_to(b"message", b"dst").unwrap();
+        assert_eq!(challenge(b"dst", &[b"message"]).to_bytes_le(), theirs.b);
+    }
+}

@@ -106,3 +106,96 @@ pub(crate) fn degree_check(n: u32, degree: u32, challenge: Scalar) -> Vec<Scalar
     let power = |x: u64| (Scalar::from(x) - challenge).pow_vartime([u64::from(exponent)]);
     finite_difference(n).into_iter().zip(0..).map(|(c, x)| c * power(x)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::btree_set;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use rand_chacha::ChaCha20Rng;
+    use rand_core::SeedableRng;
+
+    use super::*;
+    use crate::hash::challenge;
+
+    fn random_sharing(degree: u32, seed: u64) -> (Scalar, Polynomial) {
+        let rng = &mut ChaCha20Rng::seed_from_u64(seed);
+        let secret = random_nonzero(rng);
+        (secret, Polynomial::sharing(&secret, degree, rng))
+    }
+
+    fn dot(coefficients: &[Scalar], values: &[Scalar]) -> Scalar {
+        coefficients.iter().zip(values).map(|(c, value)| c * value).sum()
+    }
+
+    fn interpolate(polynomial: &Polynomial, indices: &[Index]) -> Scalar {
+        let values: Vec<Scalar> = indices.iter().map(|&x| polynomial.evaluate(x)).collect();
+        dot(&lagrange_at_zero(indices).unwrap(), &values)
+    }
+
+    /// f(0), …, f(n).
+    fn codeword(degree: u32, n: u32, seed: u64) -> Vec<Scalar> {
+        let (secret, polynomial) = random_sharing(degree, seed);
+        iter::once(secret).chain((0..n).map(|i| polynomial.evaluate(Index::at(i)))).collect()
+    }
+
+    #[test]
+    fn no_position_has_index_zero() {
+        assert_eq!([0, 1, u32::MAX].map(|i| Index::at(i).get()), [1, 2, u32::MAX.into()]);
+    }
+
+    #[test]
+    fn interpolation_refuses_no_index_and_a_repeated_one() {
+        assert_eq!(lagrange_at_zero(&[]), None);
+        assert_eq!(lagrange_at_zero(&[4, 7, 4].map(Index::at)), None);
+    }
+
+    #[test]
+    fn lagrange_coefficients_of_1_2_3_are_3_minus_3_1() {
+        let three = Scalar::from(3);
+        assert_eq!(
+            lagrange_at_zero(&[0, 1, 2].map(Index::at)),
+            Some(vec![three, -three, Scalar::ONE])
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::with_cases(64)
+        })]
+
+        #[test]
+        fn threshold_many_shares_give_the_secret_and_one_fewer_do_not(
+            positions in btree_set(prop_oneof![0..50u32, 0..u32::MAX], 2..30)
+                .prop_map(Vec::from_iter)
+                .prop_shuffle(),
+            seed: u64,
+        ) {
+            let indices: Vec<Index> = positions.into_iter().map(Index::at).collect();
+            let (secret, polynomial) = random_sharing(indices.len() as u32 - 1, seed);
+            prop_assert_eq!(interpolate(&polynomial, &indices), secret);
+            prop_assert_ne!(interpolate(&polynomial, &indices[1..]), secret);
+        }
+
+        #[test]
+        fn the_degree_check_passes_exactly_the_polynomials_of_that_degree(
+            (n, degree, actual) in (1..20u32).prop_flat_map(|n| (Just(n), 0..n, 0..=n)),
+            seed: u64,
+        ) {
+            let check = degree_check(n, degree, challenge(b"test", &[&seed.to_be_bytes()]));
+            let passes = dot(&check, &codeword(actual, n, seed)) == Scalar::ZERO;
+            prop_assert_eq!(passes, actual <= degree);
+        }
+
+        #[test]
+        fn the_finite_difference_vanishes_exactly_below_its_order(
+            n in 0..12u32,
+            degree in 0..12u32,
+            seed: u64,
+        ) {
+            let vanishes = dot(&finite_difference(n), &codeword(degree, n, seed)) == Scalar::ZERO;
+            prop_assert_eq!(vanishes, degree < n);
+        }
+    }
+}

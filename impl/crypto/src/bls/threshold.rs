@@ -57,7 +57,7 @@ impl ThresholdScheme for ThresholdBls {
         let points: Arc<[G1Affine]> = points.collect::<Result<_, _>>().map_err(|_| false_share)?;
 
         let context = ShareContext::new(&self.id, input);
-        let seed = digest(BATCH_SEED_DST, &[&context.0, &sender.0.to_be_bytes(), &share.0]);
+        let seed = batch_seed(context, sender, share);
         let batch: Option<(G2Affine, G1Affine)> = fold(keys, &seed).zip(fold(&points, &seed));
         // A party of weight 0 has nothing to prove.
         let holds = batch.is_none_or(|(key, signature)| {
@@ -89,6 +89,10 @@ impl ThresholdScheme for ThresholdBls {
     }
 }
 
+fn batch_seed(context: ShareContext, sender: Party, share: &Share) -> [u8; 32] {
+    digest(BATCH_SEED_DST, &[&context.0, &sender.0.to_be_bytes(), &share.0])
+}
+
 /// P₀ + Σ cᵢ·Pᵢ, with coefficients of 128 bits drawn from `seed`. `None` if there is no point.
 ///
 /// The seed hashes the sharing, the input and the whole share, so errors are fixed before the
@@ -99,4 +103,33 @@ fn fold<P: Point>(points: &[P], seed: &[u8; 32]) -> Option<P> {
     let coefficient = |i: u32| digest::<16>(BATCH_COEFFICIENT_DST, &[seed, &i.to_be_bytes()]);
     let sum = P::linear_combination(rest.iter().copied().zip((1..).map(coefficient)));
     Some((sum + first).to_affine())
+}
+
+#[cfg(test)]
+mod tests {
+    use group::CurveAffine;
+    use prefin_kernel::Weight;
+    use rand_core::SeedableRng;
+
+    use super::*;
+    use crate::bls::SecretKey;
+
+    #[test]
+    fn errors_fitted_to_the_coefficients_of_the_true_share_are_caught() {
+        let rng = &mut rand_chacha::ChaCha20Rng::seed_from_u64(1);
+        let secret = SecretKey::random(rng);
+        let (scheme, keys) = ThresholdBls::deal(&secret, &[Weight(2)], Weight(2), rng).unwrap();
+        let share = scheme.partial_eval(&keys[0], b"input");
+        let seed = batch_seed(ShareContext::new(&scheme.id, b"input"), Party(0), &share);
+        let points: Vec<G1Affine> = share.0.chunks(48).map(|p| Point::decode(p).unwrap()).collect();
+
+        let error = G1Affine::generator();
+        let scaled_error = fold(&[G1Affine::identity(), error], &seed).unwrap();
+        let forged = [points[0].to_curve() - scaled_error, points[1].to_curve() + error];
+        let forged = forged.map(G1Affine::from);
+        assert_eq!(fold(&forged, &seed), fold(&points, &seed), "the errors cancel under this seed");
+
+        let forged = Share(forged.iter().flat_map(G1Affine::to_compressed).collect());
+        assert!(scheme.partial_verify(Party(0), b"input", &forged).is_err());
+    }
 }
