@@ -1,0 +1,5 @@
+//! Tests of the stored formats.
+
+mod form;
+mod outputs;
+mod support;
