@@ -1,8 +1,9 @@
 //! A committee's stakes, and sets of its members.
 
 use alloc::{vec, vec::Vec};
-use core::fmt;
 
+#[cfg(hax)]
+use crate::contracts;
 use crate::{Party, Stake, quorum};
 
 /// The validators of one epoch. The total stake is positive and no sum of stakes overflows.
@@ -24,6 +25,7 @@ pub enum CommitteeError {
     TooMuchStake,
 }
 
+#[cfg_attr(hax, hax_lib::attributes)]
 impl Committee {
     /// The most validators in a committee.
     pub const MAX_SIZE: usize = 1_000_000;
@@ -31,6 +33,7 @@ impl Committee {
     pub const MAX_TOTAL: Stake = Stake(1 << 126);
 
     /// The committee in which party i holds `stakes[i]`.
+    #[cfg_attr(hax, hax_lib::ensures(|result| contracts::committee_new(&stakes, &result)))]
     pub fn new(stakes: Vec<Stake>) -> Result<Self, CommitteeError> {
         let mut total: u128 = 0;
         for stake in stakes.iter() {
@@ -52,11 +55,6 @@ impl Committee {
         self.stakes.len()
     }
 
-    /// Every validator, in order.
-    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
-        (0..self.stakes.len() as u32).map(Party)
-    }
-
     /// Each validator's stake, in order.
     pub fn stakes(&self) -> &[Stake] {
         &self.stakes
@@ -73,6 +71,15 @@ impl Committee {
     }
 }
 
+// An opaque iterator type is no plain data, and no rule depends on it.
+#[cfg_attr(hax, hax_lib::exclude)]
+impl Committee {
+    /// Every validator, in order.
+    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
+        (0..self.stakes.len() as u32).map(Party)
+    }
+}
+
 /// A set of validators and their joint stake. Use it with one committee only.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Coalition {
@@ -81,13 +88,19 @@ pub struct Coalition {
     total: Stake,
 }
 
+#[cfg_attr(hax, hax_lib::attributes)]
 impl Coalition {
     /// The empty set.
+    #[cfg_attr(hax, hax_lib::ensures(|result| contracts::coalition_new(committee, &result)))]
     pub fn new(committee: &Committee) -> Self {
         Self { members: vec![false; committee.size()], stake: Stake(0), total: committee.total }
     }
 
     /// Adds `party`. A repeat or a stranger changes nothing, and gives `false`.
+    #[cfg_attr(hax, hax_lib::ensures(|result|
+        contracts::coalition_add(self, committee, party, future(self), result)
+    ))]
+    #[expect(clippy::indexing_slicing, reason = "coalition_no_panic")]
     pub fn add(&mut self, committee: &Committee, party: Party) -> bool {
         let i = party.index();
         let is_new = committee.contains(party) && i < self.members.len() && !self.members[i];
@@ -99,6 +112,7 @@ impl Coalition {
     }
 
     /// Whether `party` is a member.
+    #[expect(clippy::indexing_slicing, reason = "coalition_no_panic")]
     pub fn contains(&self, party: Party) -> bool {
         party.index() < self.members.len() && self.members[party.index()]
     }
@@ -118,15 +132,3 @@ impl Coalition {
         quorum::has_honest_party(self.stake, self.total)
     }
 }
-
-impl fmt::Display for CommitteeError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::NoStake => "no validator has any stake",
-            Self::TooManyParties => "a committee has at most 1,000,000 validators",
-            Self::TooMuchStake => "the total stake is above 2^126",
-        })
-    }
-}
-
-impl core::error::Error for CommitteeError {}

@@ -1,6 +1,8 @@
 //! Which share a party releases, and when: Algorithms 1, 2 and 3.
 
 use crate::{Round, voting::is_next_round};
+#[cfg(hax)]
+use {crate::contracts, hax_lib::ensures};
 
 /// One of the paper's three algorithms, and the sharing that it introduces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +28,9 @@ pub enum Prefinalized {
 
 /// Definition 4: in a round that it has not finalized, a party prefinalizes at most one message,
 /// and may go on to ⊥, but never back.
+#[cfg_attr(hax, ensures(|result|
+    contracts::may_prefinalize(last_finalized, round, before, is_bottom, result)
+))]
 pub fn may_prefinalize(
     last_finalized: Round,
     round: Round,
@@ -41,16 +46,21 @@ pub fn may_prefinalize(
 }
 
 /// Rounds are finalized once each, in order, ⊥ rounds included.
+#[cfg_attr(hax, ensures(|result| contracts::may_finalize(last_finalized, round, result)))]
 pub fn may_finalize(last_finalized: Round, round: Round) -> bool {
     is_next_round(last_finalized, round)
 }
 
 /// Outputs follow finalization, in the same order.
+#[cfg_attr(hax, ensures(|result|
+    contracts::may_output(last_output, last_finalized, round, result)
+))]
 pub fn may_output(last_output: Round, last_finalized: Round, round: Round) -> bool {
     is_next_round(last_output, round) && round <= last_finalized
 }
 
 /// The sharing, if any, under which a party releases a share when it prefinalizes.
+#[cfg_attr(hax, ensures(|result| contracts::share_at_prefinalize(path, result)))]
 pub fn share_at_prefinalize(path: Path) -> Option<Path> {
     match path {
         Path::Slow => None,
@@ -61,6 +71,7 @@ pub fn share_at_prefinalize(path: Path) -> Option<Path> {
 
 /// The sharing, if any, under which a party releases a share when it finalizes a value.
 /// `prefinalized_it` is about that value, not about the round (erratum L1).
+#[cfg_attr(hax, ensures(|result| contracts::share_at_finalize(path, prefinalized_it, result)))]
 pub fn share_at_finalize(path: Path, prefinalized_it: bool) -> Option<Path> {
     match path {
         Path::Slow | Path::Fast => Some(Path::Slow),

@@ -1,7 +1,5 @@
 //! The quantities that the rules speak of.
 
-use core::fmt;
-
 /// A round of consensus. Genesis is round 0, and the first block is in round 1.
 pub type Round = u64;
 
@@ -24,23 +22,5 @@ impl Party {
     /// The party's position in any list that is in committee order.
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-impl fmt::Display for Party {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Display for Stake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl fmt::Display for Weight {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

@@ -1,0 +1,20 @@
+//! What each function promises, as a predicate of its name over its arguments and its result.
+//!
+//! Under `--cfg hax` they are the functions' contracts, and the tests run them on seeded inputs.
+//! In either build, a predicate that is left out is dead code, and so an error.
+
+#![deny(dead_code)]
+#![expect(
+    clippy::arithmetic_side_effects,
+    clippy::indexing_slicing,
+    reason = "specifications, which are in no ordinary build"
+)]
+
+mod rondo;
+mod rounding;
+mod rules;
+mod stake;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use {rondo::*, rounding::*, rules::*, stake::*};
