@@ -1,0 +1,73 @@
+(** Runs of Jolteon with the fast path, on four validators of which the last is corrupt. *)
+
+From Prefin Require Export Jolteon.Script Rounding.Instance.
+
+Definition block1 := Child Genesis 1 11.
+Definition block3 := Child block1 3 33.
+Definition tc2 := {| tc_round := 2; tc_high_qc := 1 |}.
+
+Definition fast_four : Btc := scripted four_stakes (only 3%nat) four_weights (FastPlan 4 7).
+
+Definition line (p : Party) (move : Move) := (p, move).
+Arguments line p%nat move.
+Arguments Receives sender%nat sharing x.
+
+(** Every quorum below needs the corrupt validator. *)
+Definition three_rounds : list (Party * Move) := [
+  (* Round 1 is decided by order votes, and output on the fast path. *)
+  line 0 (Votes Genesis 1 11 None); line 1 (Votes Genesis 1 11 None);
+  line 0 (OrderVotes block1); line 1 (OrderVotes block1);
+  line 0 (Receives 1 Fast (1, Some block1)); line 0 (Receives 3 Fast (1, Some block1));
+  line 0 (Finalizes 1 block1 None); line 0 (Outputs Fast (1, Some block1));
+  (* Round 2 times out, and its TC justifies round 3. *)
+  line 0 (TimesOut 2); line 1 (TimesOut 2);
+  line 0 (Votes block1 3 33 (Some tc2)); line 2 (Votes block1 3 33 (Some tc2));
+  (* The QC of round 4 decides rounds 2 and 3 with no order vote; they take the slow path. *)
+  line 1 (Votes block3 4 44 None); line 2 (Votes block3 4 44 None);
+  line 0 (Finalizes 2 block3 (Some 44)); line 0 (Finalizes 3 block3 (Some 44));
+  line 0 (Receives 3 Slow (2, None)); line 0 (Outputs Slow (2, None));
+  line 0 (Receives 3 Slow (3, Some block3)); line 0 (Outputs Slow (3, Some block3))
+].
+
+Definition after_three_rounds : State fast_four :=
+  fst (play four_stakes (only 3%nat) four_weights (FastPlan 4 7) (Init _) three_rounds).
+
+Lemma fast_four_is_sound : Sound fast_four.
+Proof. apply (accepted_jolteon_is_sound _ four); try easy. apply symbolic_robust. Qed.
+
+Example jolteon_run :
+  Sound fast_four /\
+  exists s : State fast_four, Reachable s /\
+    map fst (outputs s) = [(0%nat, (3, Some block3)); (0%nat, (2, None)); (0%nat, (1, Some block1))] /\
+    Knows s (1, Some block1) /\ timed_out four_stakes (only 3%nat) (host s) tc2.
+Proof.
+  split; [exact fast_four_is_sound|]. exists after_three_rounds.
+  split; [apply play_later|]. split; [now vm_compute|]. split.
+  - exists Fast. split; [now right; left|now vm_compute].
+  - apply (has_tc_sound _ _ _ (Some tc2)); [now vm_compute|reflexivity].
+Qed.
+
+(** Erratum L7: round 3 is decided, and no honest party has prefinalized it. *)
+Example two_chain_needs_no_order_vote : ~ IdealMbbFt fast_four.
+Proof.
+  intros only_if.
+  enough (met : threshold_met four_stakes (only 3%nat) (prefinalized after_three_rounds) (3, Some block3))
+    by now vm_compute in met.
+  apply (only_if _ (host after_three_rounds)); [apply (host_history after_three_rounds), play_later|].
+  exists block3. split; [|easy]. apply (has_commit_proof_sound _ _ _ _ (Some 44)). now vm_compute.
+Qed.
+
+(** The bound on corrupt stake is needed: with 45 of 100, round 1 is decided twice. *)
+Example too_much_corrupt_stake_forks :
+  let corrupt := among [2; 3]%nat in ~ MbbFt four_stakes corrupt (jolteon four_stakes corrupt).
+Proof.
+  intros corrupt safe. pose (rival := Child Genesis 1 12).
+  pose (s := fst (play four_stakes corrupt four_weights (SlowPlan 4) (Init _)
+    [line 0 (Votes Genesis 1 11 None); line 0 (OrderVotes block1);
+     line 1 (Votes Genesis 1 12 None); line 1 (OrderVotes rival)])).
+  enough (Some block1 = Some rival) by easy.
+  apply (decided_once _ _ _ safe (prefinalized s) (host s) 1).
+  - apply (host_history s), play_later.
+  - exists block1. split; [|easy]. apply (has_commit_proof_sound _ _ _ _ None). now vm_compute.
+  - exists rival. split; [|easy]. apply (has_commit_proof_sound _ _ _ _ None). now vm_compute.
+Qed.
