@@ -1,6 +1,8 @@
 //! The `prefin` command.
 
+mod chart;
 mod commands;
+mod inputs;
 mod screen;
 
 use std::process::ExitCode;

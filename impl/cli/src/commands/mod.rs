@@ -1,5 +1,12 @@
 //! One module a command.
 
+mod audit;
+mod check;
+mod plan;
+mod simulate;
+
+mod verify;
+
 use anyhow::Result;
 use clap::Subcommand;
 
@@ -19,10 +26,27 @@ impl Verdict {
 }
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Model-check the specifications with TLC, and replay their behaviours on the code
+    Check(check::Args),
+    /// Check an outputs file offline, and report gaps and conflicts
+    Verify(verify::Args),
+    /// Round stakes to weights and thresholds
+    Plan(plan::PlanArgs),
+    /// Judge a plan against every coalition of the stakes
+    Audit(audit::AuditArgs),
+    /// Run the real protocol on a simulated network, and measure each path
+    Simulate(Box<simulate::SimulateArgs>),
+}
 
 impl Command {
     pub fn run(self, screen: &Screen) -> Result<Verdict> {
-        match self {}
+        match self {
+            Self::Simulate(args) => simulate::run(*args, screen),
+            Self::Check(args) => check::run(args, screen),
+            Self::Verify(args) => verify::run(args, screen),
+            Self::Plan(args) => plan::run(args, screen),
+            Self::Audit(args) => audit::run(args, screen),
+        }
     }
 }
