@@ -124,6 +124,14 @@ Section Invariant.
     now apply andb_prop in guard.
   Qed.
 
+  Lemma finalizer_honest s : Reachable s -> forall i x, In (i, x) (finalized s) -> honest b i = true.
+  Proof.
+    revert s. refine (reachable_induction _ _ _); [easy|].
+    intros s a t _ IH [h guard _] i x [new|old]%in_app_or; [|eauto].
+    destruct a as [[| |j [r v]]| |]; try easy. destruct new as [[= -> _]|[]].
+    now apply andb_prop in guard.
+  Qed.
+
   Lemma finalized_consecutive s : Reachable s -> consecutive (finalized s).
   Proof.
     revert s. apply reachable_induction; [constructor|]. intros s a t _ IH [h guard _].
