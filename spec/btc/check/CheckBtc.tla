@@ -44,5 +44,5 @@ FairIdealSpec ==
         /\ IdealProgress(p)
         /\ WF_btcVars(\E r \in Round, v \in Value : Finalize(p, r, v))
 
-Symmetry == Permutations(Honest)
+Symmetry == Permutations(Honest) \cup Permutations(Message)
 ================================================================================

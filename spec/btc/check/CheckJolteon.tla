@@ -5,9 +5,11 @@
 (* One round at a time. Give each step the highest field of its party's       *)
 (* voting state after it. That level never falls, it is the round of a vote   *)
 (* or a timeout, and a certificate is used only at its own level or above.    *)
-(* Sorting a run by level, with each finalization put off until its proof     *)
-(* exists, gives a run that ends in the same state. Order votes and           *)
-(* finalizations of old rounds stay possible at any time.                     *)
+(* Sorting a run by level gives a run that ends in the same state. Order      *)
+(* votes for old rounds stay possible.                                        *)
+(*                                                                            *)
+(* Finalization last. No vote or timeout reads it, so it can wait for them    *)
+(* all. It does rule out order votes, so those still interleave with it.      *)
 (*                                                                            *)
 (* Forgetting. Once the clock has moved on, no step reads an old vote, an old *)
 (* timeout or a TC before the last, and every old lastVoted passes the same   *)
@@ -16,11 +18,14 @@
 (* No LearnQc. A higher QC enables nothing but a timeout that reports it, and *)
 (* Timeout learns that QC itself.                                             *)
 (*                                                                            *)
-(* Payloads in order. No rule reads a payload, so siblings can be renamed     *)
-(* such that the first one certified has payload 1; and votes of different    *)
-(* parties in one round commute, so its votes can come first. Where no        *)
-(* sibling is certified, the votes leave no trace but a voting state, which   *)
-(* only restricts their senders.                                              *)
+(* One certificate at a time. A vote or timeout that is part of no            *)
+(* certificate only restricts its sender, so a run can do without it. Within  *)
+(* a round, votes depend on nothing else, so they can come first, block by    *)
+(* block. The next round needs one TC at most, the lowest, whose timeouts can *)
+(* come together; and nothing needs a TC for the last round.                  *)
+(*                                                                            *)
+(* Payloads in order. No rule reads a payload, so siblings can be renamed in  *)
+(* the order in which they are certified.                                     *)
 (*                                                                            *)
 (* Symmetry of the honest parties, for equal stakes: there are no leaders.    *)
 EXTENDS Chains, Weights, Unequal, TLC
@@ -48,22 +53,44 @@ BestTc ==
     IF last = {} THEN NoTc
     ELSE CHOOSE tc \in last : \A other \in last : tc.highQc <= other.highQc
 
+\* The block that is collecting votes, if any.
+Pending == UNION {votes[p] : p \in Honest} \ certified
+
+Proposals ==
+    IF Pending # {} THEN Pending
+    ELSE UNION {Children(parent) : parent \in Parents} \ certified
+
+HasTimeout == \E p \in Honest : timeouts[p] # {}
+HasTc == \E tc \in tcs : tc.round = clock
+
+\* No certificate is half made.
+IsSettled == Pending = {} /\ (HasTimeout <=> HasTc)
+
+NoneFinalized == \A p \in Honest : LastFinalized(p) = 0
+
 \* @type: PARTY => Bool;
 VoteNow(p) ==
-    /\ \E parent \in Parents : \E b \in Children(parent) : Vote(p, b, BestTc)
+    /\ NoneFinalized /\ ~HasTimeout
+    /\ \E b \in Proposals : Vote(p, b, BestTc)
     /\ UNCHANGED clock
 
 \* @type: PARTY => Bool;
 TimeoutNow(p) ==
+    /\ NoneFinalized /\ Pending = {} /\ ~HasTc /\ clock < LastRound
     /\ \E qc \in Parents : Timeout(p, clock, qc, BestTc)
     /\ UNCHANGED clock
 
 \* @type: PARTY => Bool;
-OrderVoteAny(p) == UNCHANGED clock /\ \E b \in certified : OrderVote(p, b)
+OrderVoteAny(p) ==
+    /\ IsSettled
+    /\ \E b \in certified : OrderVote(p, b)
+    /\ UNCHANGED clock
 
 \* @type: PARTY => Bool;
 CommitAny(p) ==
-    UNCHANGED clock /\ \E b \in certified : Commit(p, LastFinalized(p) + 1, b)
+    /\ IsSettled
+    /\ \E b \in certified : Commit(p, LastFinalized(p) + 1, b)
+    /\ UNCHANGED clock
 
 \* @type: PARTY => Bool;
 DeliverAny(p) ==
@@ -71,8 +98,8 @@ DeliverAny(p) ==
     /\ UNCHANGED clock
 
 Tick ==
-    /\ clock < LastRound
-    /\ (Parents # certified \/ \E tc \in tcs : tc.round = clock) = TRUE
+    /\ NoneFinalized /\ IsSettled /\ clock < LastRound
+    /\ ~HasTc => Parents # certified
     /\ clock' = clock + 1
     /\ ForgetMessages(clock)
     /\ voting' = [p \in Honest |-> [voting[p] EXCEPT !.lastVoted = 0]]

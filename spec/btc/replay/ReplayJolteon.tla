@@ -1,27 +1,15 @@
 ----------------------------- MODULE ReplayJolteon -----------------------------
-(* Behaviours of Jolteon to replay on the code: no clock and no forgetting.   *)
-(* Each step names the certificates that justify it, and the history holds    *)
-(* their signers. Outputs are left to ReplayBtc.                              *)
-EXTENDS Chains, ReplaySetup, Unequal
-
-VARIABLE
-    \* The action just taken. `qc` is the block whose QC it uses. A field that
-    \* it does not use holds Genesis or NoTc.
-    \* @type: { action: Str, party: PARTY, round: Int, block: VALUE, qc: VALUE,
-    \*          tc: $tc };
-    step
-
-replayVars == <<jolteonVars, setup, step>>
-
-\* @type: (Str, PARTY, Int, VALUE, VALUE, $tc) => Bool;
-Log(action, p, r, b, qc, tc) ==
-    step' = [action |-> action, party |-> p, round |-> r, block |-> b,
-             qc |-> qc, tc |-> tc]
+(* Behaviours of Jolteon to replay on the code, with no clock and no          *)
+(* forgetting, and with each share's arrival as in BtcDelivery. A step names  *)
+(* the certificates that justify it; the harness must find their signatures   *)
+(* among those that the code has sent.                                        *)
+EXTENDS ReplayShares, Chains
 
 ReplayInit ==
-    /\ JolteonInit /\ SetupInit
-    /\ step = [action |-> "Init", party |-> CHOOSE p \in Honest : TRUE,
-               round |-> 0, block |-> Genesis, qc |-> Genesis, tc |-> NoTc]
+    /\ SharesInit(({"Vote", "Timeout"} \X {"after a QC", "after a TC"})
+            \cup ({"OrderVote", "LearnQc"} \X {"newest", "older"})
+            \cup ({"Commit"} \X {"ordered", "two-chain", "ancestor", "bottom"}))
+    /\ JolteonInit
 
 \* The TCs that a message of round r can carry: each comes with a QC at least as
 \* high as any that it reports.
@@ -33,54 +21,87 @@ TcsFor(r, qc) ==
 OpenRounds ==
     Round \cap ({RoundOf(b) + 1 : b \in certified} \cup {tc.round + 1 : tc \in tcs})
 
+\* `block` is the block whose QC the step uses.
+\* @type: (Str, PARTY, Int, VALUE, VALUE, $tc) => Bool;
+LogJustified(action, p, r, v, qc, tc) ==
+    LET case == IF RoundOf(qc) = r - 1 THEN "after a QC" ELSE "after a TC"
+    IN  Log([Step(action, case, p, r, v) EXCEPT !.block = qc, !.tc = tc])
+
+\* @type: (Str, PARTY, VALUE) => Bool;
+LogCertified(action, p, b) ==
+    LET case == IF RoundOf(b) < voting[p].highQc THEN "older" ELSE "newest"
+    IN  Log(Step(action, case, p, RoundOf(b), b))
+
 \* @type: (PARTY, VALUE) => Bool;
 LoggedVote(p, b) ==
     \E tc \in TcsFor(RoundOf(b), ParentOf(b)) :
-        Vote(p, b, tc) /\ Log("Vote", p, RoundOf(b), b, ParentOf(b), tc)
+        /\ Vote(p, b, tc)
+        /\ LogJustified("Vote", p, RoundOf(b), b, ParentOf(b), tc)
 
 \* @type: (PARTY, Int) => Bool;
 LoggedTimeout(p, r) ==
     \E qc \in certified : \E tc \in TcsFor(r, qc) :
-        Timeout(p, r, qc, tc) /\ Log("Timeout", p, r, Genesis, qc, tc)
-
-\* TLC's simulator draws an action, and then one of its successors. Each kind of
-\* step below is one action. The "joining" kinds add no behaviour; they make
-\* certificates, and so long chains, likely.
+        Timeout(p, r, qc, tc) /\ LogJustified("Timeout", p, r, Bottom, qc, tc)
 
 PlayVote ==
-    /\ UNCHANGED setup
+    /\ UNCHANGED shareVars
     /\ \E p \in Honest, r \in OpenRounds, payload \in Payload :
         \E parent \in {b \in certified : RoundOf(b) < r} :
-            LoggedVote(p, Child(parent, r, payload))
+            LoggedVote(p, ChainChild(parent, r, payload))
 
+\* This adds no behaviour. It makes QCs, and so long chains, likely.
 PlayJoiningVote ==
-    /\ UNCHANGED setup
+    /\ UNCHANGED shareVars
     /\ \E p, q \in Honest : \E b \in votes[q] \ certified : LoggedVote(p, b)
 
 PlayTimeout ==
-    /\ UNCHANGED setup
+    /\ UNCHANGED shareVars
     /\ \E p \in Honest, r \in OpenRounds : LoggedTimeout(p, r)
 
 PlayOrderVote ==
-    /\ UNCHANGED setup
+    /\ UNCHANGED shareVars
     /\ \E p \in Honest, b \in certified :
-        OrderVote(p, b) /\ Log("OrderVote", p, RoundOf(b), b, b, NoTc)
+        OrderVote(p, b) /\ LogCertified("OrderVote", p, b)
 
 PlayLearnQc ==
-    /\ UNCHANGED setup
-    /\ \E p \in Honest, b \in certified :
-        /\ RoundOf(b) > voting[p].highQc
-        /\ LearnQc(p, b) /\ Log("LearnQc", p, RoundOf(b), b, b, NoTc)
+    /\ UNCHANGED shareVars
+    /\ \E p \in Honest, b \in certified \ {Genesis} :
+        /\ RoundOf(b) + 1 >= voting[p].highQc
+        /\ LearnQc(p, b) /\ LogCertified("LearnQc", p, b)
 
+\* `value` is the decided block, and `block` the one that the proof's signatures
+\* are on: the same for order votes, and its child for a 2-chain.
 PlayCommit ==
-    /\ UNCHANGED setup
-    /\ \E p \in Honest, b \in certified :
-        LET r == LastFinalized(p) + 1 IN
-        Commit(p, r, b) /\ Log("Commit", p, r, b, b, NoTc)
+    /\ UNCHANGED shareVars
+    /\ \E p \in Honest, b \in certified : \E shown \in certified :
+        LET r == LastFinalized(p) + 1
+            case == CASE ValueAt(b, r) = Bottom -> "bottom"
+                      [] ValueAt(b, r) = b ->
+                            IF shown = b THEN "ordered" ELSE "two-chain"
+                      [] OTHER -> "ancestor"
+        IN  /\ IF shown = b THEN IsQuorumWithCorrupt(OrderVoters(b))
+                            ELSE IsTwoChainChild(b, shown)
+            /\ Commit(p, r, b)
+            /\ Log([Step("Commit", case, p, r, b) EXCEPT !.block = shown])
+
+\* The corrupt parties' shares, for certified blocks that lose too. A fast share
+\* travels only on an order vote, so there is none for bottom.
+Forgeable ==
+    {PEval(sharing, Input(RoundOf(b), b)) :
+        sharing \in Sharing, b \in certified \ {Genesis}}
+    \cup {PEval(sharing, Input(tc.round, Bottom)) :
+            sharing \in Sharing \ {"fast"}, tc \in tcs}
 
 ReplayNext ==
-    \/ PlayVote \/ PlayTimeout \/ PlayOrderVote \/ PlayLearnQc \/ PlayCommit
-    \/ \E weight \in 1..3 : PlayJoiningVote
-
-ReplaySpec == ReplayInit /\ [][ReplayNext]_replayVars
+    \/ PlayLearnQc
+    \/ UNCHANGED consensusVars /\ PlayRepeatedShare
+    \/ UNCHANGED consensusVars /\ PlayFalseShare(Forgeable)
+    \/ \E odds \in 1..3 :
+        \/ PlayTimeout \/ PlayVote \/ PlayCommit
+        \/ UNCHANGED consensusVars /\ PlayCorruptShare(Forgeable)
+    \/ \E odds \in 1..6 :
+        \/ PlayJoiningVote \/ PlayOrderVote
+        \/ UNCHANGED consensusVars /\ PlayOutput
+        \/ UNCHANGED consensusVars /\ PlayHonestShare(Sharing)
+        \/ UNCHANGED consensusVars /\ PlayHonestShare({"fast"})
 ================================================================================

@@ -1,0 +1,4 @@
+------------------------------ MODULE WitnessBtc -------------------------------
+(* The witnesses of Btc, under the reductions of its models.                  *)
+EXTENDS CheckBtc, BtcWitnesses
+================================================================================

@@ -1,0 +1,7 @@
+--------------------------- MODULE IgnoredBroadcast ----------------------------
+(* Consensus may drop a timely broadcast.                                     *)
+EXTENDS CheckBtc
+
+\* @type: (Int, Set(VALUE)) => Bool;
+MessageOrBottom(r, values) == \A m \in broadcast[r] : values \subseteq {m, Bottom}
+================================================================================
