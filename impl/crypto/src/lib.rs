@@ -19,6 +19,7 @@ mod polynomial;
 mod scheme;
 mod tally;
 mod verified;
+pub mod vss;
 
 pub use auth::{Signature, Signer, Verifier};
 pub use collector::Collector;
