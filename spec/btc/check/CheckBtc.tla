@@ -33,16 +33,12 @@ FairSpec == Spec /\ Fairness
 IdealSpec == BtcInit /\ [][IdealNext]_btcVars
 
 \* Here consensus gets on by prefinalizing, so honest parties must do that.
-\* @type: PARTY => Bool;
-IdealProgress(p) ==
-    /\ WF_btcVars(\E r \in Round, v \in Value : PrefinalizeOnly(p, r, v))
-    /\ WF_btcVars(OutputUnaided(p))
-
 FairIdealSpec ==
     /\ IdealSpec
     /\ \A p \in Honest :
-        /\ IdealProgress(p)
+        /\ WF_btcVars(\E r \in Round, v \in Value : PrefinalizeOnly(p, r, v))
         /\ WF_btcVars(\E r \in Round, v \in Value : Finalize(p, r, v))
+        /\ WF_btcVars(OutputUnaided(p))
 
 Symmetry == Permutations(Honest) \cup Permutations(Message)
 ================================================================================
