@@ -5,11 +5,13 @@
     in Gallina), Common/Stake.v and Common/Reachability.v. Theorem and definition numbers are those
     of "The Latency Price of Threshold Cryptosystem in Blockchains"; L1 to L14 are its errata. *)
 
-From Prefin Require Import Btc.Safety Btc.Instance LowerBound.Instance Latency.Latency Latency.Instance.
+From Prefin Require Import Btc.Safety Btc.Instance LowerBound.Instance.
+From Prefin Require Import Latency.Latency Latency.Instance.
 
 (** * Algorithms 1, 2 and 3, over any MBB_FT
 
-    Terms: Btc/Types.v, Btc/MbbFt.v, Btc/Protocol.v. Examples: Btc/Ideal.v, Btc/Examples.v. *)
+    Terms: Btc/Types.v, Btc/MbbFt.v, Btc/Protocol.v.
+    Terms of the examples: Btc/Ideal.v, Btc/Symbolic.v, Btc/Examples.v. *)
 
 (** The safety parts of Theorems 4 and 7. *)
 Theorem agreement : forall b, Sound b -> forall s : State b, Reachable s -> Agreement s.
@@ -169,7 +171,8 @@ Proof. exact algorithm3_is_bound. Qed.
 Example algorithm2_instance :
   forall r v, 0 < r ->
   let p := view (four 1 Tight (only 3%nat)) four_sec r in
-  MeetsAllButH3 p 3 v /\ ~ H3_real_ramp p /\ forall s, Possible p s -> Threshold p 3 v s <-> Rec p v s.
+  MeetsAllButH3 p 3 v /\ ~ H3_real_ramp p /\
+  forall s, Possible p s -> Threshold p 3 v s <-> Rec p v s.
 Proof. exact algorithm2_is_not. Qed.
 
 Example ramp_rules_instance : forall path corrupt, SecrecyRules (four 1 path corrupt) four_sec.
@@ -178,7 +181,8 @@ Proof. exact four_sec_rules. Qed.
 (** L10: Theorem 1 as printed fails for 3-of-4 shares taken as a (2, 3) ramp, and for stakes
     10, 10, 10, 10 with thresholds (21, 30). *)
 Theorem theorem1_as_printed_fails :
-  RefutesPrinted (four 1 Tight (only 3%nat)) 2 3 /\ RefutesPrinted (four 10 Tight (only 3%nat)) 21 30.
+  RefutesPrinted (four 1 Tight (only 3%nat)) 2 3 /\
+  RefutesPrinted (four 10 Tight (only 3%nat)) 21 30.
 Proof. exact printed_theorem1_fails. Qed.
 
 (** With fewer than t corrupt, ⊥ can be univalent below the threshold even in the ideal MBB_FT. *)
@@ -197,7 +201,8 @@ Theorem theorem5 :
 Proof. exact tight_gft_is_grt. Qed.
 
 Theorem theorem6 :
-  forall b (e : Execution b) prefins r, LivenessRule b -> path b = Tight -> ErrorFree b -> Prompt e ->
+  forall b (e : Execution b) prefins r,
+  LivenessRule b -> path b = Tight -> ErrorFree b -> Prompt e ->
   DirectFinalization e prefins r -> OneMessage e prefins -> NoLatency e r.
 Proof. exact tight_no_latency. Qed.
 
@@ -221,8 +226,7 @@ Proof. exact fast_gft_is_grt. Qed.
 
 Theorem theorem9 :
   forall b (e : Execution b), Sound b -> forall prefins delay r,
-  path b = Fast -> ErrorFree b -> enough b Fast (honest b) = true ->
-  (forall i, ~ quorum (stakes b) (only i)) ->
+  LivenessRule b -> path b = Fast -> ErrorFree b -> enough b Fast (honest b) = true ->
   Prompt e -> DirectFinalization e prefins r ->
   PrefinsTakeAtLeast e prefins delay -> SharesTakeAtMost e delay ->
   (forall q, 0 < q <= r -> exists v t, Synchronized e (q, v) t) -> NoLatency e r.
@@ -230,8 +234,7 @@ Proof. exact fast_no_latency. Qed.
 
 Example fast_instance :
   let b := four 1 Fast nobody in
-  Sound b /\ IdealMbbFt b /\ ErrorFree b /\ enough b Fast (honest b) = true
-  /\ (forall i, ~ quorum (stakes b) (only i)) /\
+  Sound b /\ LivenessRule b /\ IdealMbbFt b /\ ErrorFree b /\ enough b Fast (honest b) = true /\
   exists (e : Execution b) prefins, Steady e prefins 5
     /\ DirectFinalization e prefins 1 /\ Synchronized e (1, Some 7%nat) 10 /\ Times e 0%nat 1 15 15.
 Proof. exact fast_execution. Qed.
@@ -239,7 +242,8 @@ Proof. exact fast_execution. Qed.
 (** On the slow path nobody outputs within a message delay of the first finalization, ... *)
 Theorem slow_path_takes_a_delay :
   forall b (e : Execution b) delay r first i t,
-  path b = Slow -> SharesTakeAtLeast e delay -> enough b Slow (union (corrupt b) (only i)) = false ->
+  path b = Slow -> SharesTakeAtLeast e delay ->
+  enough b Slow (union (corrupt b) (only i)) = false ->
   0 < r -> (forall j t', By e (HasFinalized j r) t' -> first <= t') ->
   By e (HasOutput i r) t -> first + delay <= t.
 Proof. exact slow_waits_delay. Qed.

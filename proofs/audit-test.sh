@@ -34,6 +34,8 @@ plant Unguarded.v '#[bypass_check(guard)] Fixpoint planted (n : nat) : False := 
 caught 'an unguarded fixpoint' 'forbidden word' words Unguarded.v
 caught 'an unguarded fixpoint' 'Unguarded.planted' recheck Unguarded.v
 
+# Print Assumptions is slow, so keep only the first real theorem.
+sed '/^Proof/q' Main.v >first && mv first Main.v
 plant Main.v 'From Coq Require Classical_Prop.
 Theorem planted : forall P : Prop, P \/ ~ P. Proof. exact Classical_Prop.classic. Qed.'
 caught "a library's axiom under a theorem of Main.v" 'planted is not closed' assumptions

@@ -9,7 +9,8 @@ Section Ideal.
   Definition is_decided prefins (x : Statement M) : bool :=
     is_quorum (sum_over stakes (union corrupt (who prefins x))) (total stakes).
 
-  Definition decisions prefins : list (Statement M) := filter (is_decided prefins) (map snd prefins).
+  Definition decisions prefins : list (Statement M) :=
+    filter (is_decided prefins) (map snd prefins).
 
   Definition messages prefins : list (Statement M) :=
     filter (fun x => negb (is_bottom (snd x))) (map snd prefins).
@@ -17,8 +18,8 @@ Section Ideal.
   Definition one_per_round (xs : list (Statement M)) : bool :=
     forallb (fun x => forallb (fun y => implb (fst x =? fst y) (same x y)) xs) xs.
 
-  (** Rounds are decided in order. Were they not, no party could finalize a decided round by
-      itself while an earlier one was open, and H5 of Theorem 1 would hold for round 1 only. *)
+  (** Rounds are decided in order. H5 of Theorem 1 needs that after round 1: a party cannot
+      finalize a decided round by itself while an earlier one is undecided. *)
   Definition is_open prefins (r : N) : bool :=
     (r =? 1) || existsb (fun x => fst x + 1 =? r) (decisions prefins).
 

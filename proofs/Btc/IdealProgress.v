@@ -60,7 +60,8 @@ Section IdealProgress.
     intros reached run [|(q & v & ? & ?)]; [now left|right]. eauto using (decided_later sound).
   Qed.
 
-  Lemma prefinalized_open s : Reachable s -> forall i r v, In (i, (r, v)) (prefinalized s) -> Open s r.
+  Lemma prefinalized_open s :
+    Reachable s -> forall i r v, In (i, (r, v)) (prefinalized s) -> Open s r.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|]. intros s a t reached IH step i r v sent.
     apply (open_stays _ _ _ _ reached (step_later _ _ _ step)).
@@ -94,7 +95,8 @@ Section IdealProgress.
       apply (decided_later sound _ _ _ _ reached run) in known.
       destruct (decided_in_order t r reached_t v (last_finalized t i + 1)) as [w next]; [easy|lia|].
       eexists. split.
-      + eapply step_steps, (ideal_step t (Finalize i (last_finalized t i + 1, w))); [now eexists|easy|..].
+      + eapply step_steps, (ideal_step t (Finalize i (last_finalized t i + 1, w)));
+          [now eexists|easy|..].
         * now apply finalize_enabled_iff.
         * now apply ideal_decided in next.
       + eapply N.lt_le_trans, last_round_ge; [|now left]. lia.
@@ -132,8 +134,9 @@ Section IdealProgress.
       + destruct unopposed as [|only_m]; [easy|]. symmetry. eauto.
       + injection second as _ -> ->. destruct unopposed as [|only_m]; [easy|eauto].
       + eauto using one_message.
-    - assert (old : forall x, In x (decisions (stakes b) (corrupt b) ((i, (r, v)) :: prefinalized s)) ->
-                              x = (r, v) \/ Decided s x).
+    - assert (old : forall x,
+        In x (decisions (stakes b) (corrupt b) ((i, (r, v)) :: prefinalized s)) ->
+        x = (r, v) \/ Decided s x).
       { intros x met%decisions_In; [|easy]. destruct (eq_dec x (r, v)); [now left|right].
         apply ideal_decided; [easy|]. revert met. apply threshold_met_mono.
         intros j [?|?]; [congruence|easy]. }
@@ -165,18 +168,21 @@ Section IdealProgress.
     destruct (for_each_honest (prefinalizing (eq (r, v)))
                 (fun i t => A i = true -> In (i, (r, v)) (prefinalized t)) s) as (t & run & all);
       [intros i t u _ []%steps_extend; auto|intros i t member run|easy|].
-    - destruct (in_dec eq_dec (i, (r, v)) (prefinalized t)) as [|fresh]; [exists t; now repeat constructor|].
+    - destruct (in_dec eq_dec (i, (r, v)) (prefinalized t)) as [|fresh];
+        [exists t; now repeat constructor|].
       destruct (A i) eqn:chosen; [|exists t; now repeat constructor].
       pose proof (steps_reachable _ _ _ reached run) as reached_t.
       destruct (prefinalizing_adds _ _ _ run) as [unchanged added].
       assert (Unopposed t r v).
-      { destruct unopposed as [|only_m]; [now left|right]. intros j m [?|?]%added; [eauto|congruence]. }
+      { destruct unopposed as [|only_m]; [now left|right].
+        intros j m [?|?]%added; [eauto|congruence]. }
       eexists. split; [eapply step_steps, (ideal_step t (Prefinalize i (r, v)))|now left].
       + now exists i, (r, v).
       + easy.
       + apply prefinalize_enabled; try easy.
         * unfold last_finalized. rewrite unchanged. apply N.nle_gt. intros behind.
-          destruct (finalized_upto s i r) as [w ?]; [easy|split; [destruct open as [|(? & _ & ? & _)]; lia|easy]|].
+          destruct (finalized_upto s i r) as [w ?];
+            [easy|split; [destruct open as [|(? & _ & ? & _)]; lia|easy]|].
           eapply undecided, finalized_decided; eauto.
         * intros bottom. enough (v = None) by congruence.
           destruct (added _ _ bottom); [eauto|congruence].
@@ -223,7 +229,8 @@ Section IdealProgress.
     intros reached positive undecided unopposed big free.
     destruct (can_open s r reached positive) as (t & run & open).
     pose proof (steps_reachable _ _ _ reached run) as reached_t.
-    assert (untouched : forall i w, In (i, (r, w)) (prefinalized t) -> In (i, (r, w)) (prefinalized s)).
+    assert (untouched : forall i w,
+      In (i, (r, w)) (prefinalized t) -> In (i, (r, w)) (prefinalized s)).
     { intros i w [|?%N.lt_irrefl]%(prefinalizing_adds _ _ _ run); easy. }
     destruct (can_decide t r v A) as (u & more & ?); eauto.
     - intros w known. apply (undecided w). rewrite ideal_decided in * by easy.

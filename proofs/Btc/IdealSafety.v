@@ -37,7 +37,8 @@ Section Ideal.
     destruct e; [easy| |easy]. now apply andb_prop in guard as [[_ ?]%andb_prop ?].
   Qed.
 
-  Theorem ideal_only_threshold : OnlyThresholdDecides (M := M) stakes corrupt (ideal stakes corrupt).
+  Theorem ideal_only_threshold :
+    OnlyThresholdDecides (M := M) stakes corrupt (ideal stakes corrupt).
   Proof. now intros prefins h x [-> _]%ideal_history. Qed.
 
   Hypothesis few : tolerated stakes corrupt.

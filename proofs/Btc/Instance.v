@@ -13,13 +13,15 @@ Lemma example_sound stakes weights limit path corrupt :
 Proof. intros b few rules. split; [easy|now apply ideal_is_mbb_ft|apply symbolic_robust|easy]. Qed.
 
 Lemma four_sound stake path corrupt :
-  stake = 1 \/ stake = 10 -> corrupt = only 3%nat \/ corrupt = nobody -> Sound (four stake path corrupt).
+  stake = 1 \/ stake = 10 -> corrupt = only 3%nat \/ corrupt = nobody ->
+  Sound (four stake path corrupt).
 Proof.
   intros stakes faults. apply example_sound; [now destruct stakes as [->| ->], faults as [->| ->]|].
   intros k A _. destruct stakes as [->| ->], k; each_coalition A.
 Qed.
 
-Lemma four_live stake path corrupt : stake = 1 \/ stake = 10 -> LivenessRule (four stake path corrupt).
+Lemma four_live stake path corrupt :
+  stake = 1 \/ stake = 10 -> LivenessRule (four stake path corrupt).
 Proof. intros [->| ->] A; destruct path; each_coalition A. Qed.
 
 Lemma four_sec_rules path corrupt : SecrecyRules (four 1 path corrupt) four_sec.
@@ -35,7 +37,8 @@ Definition deliver {b} (i sender : Party) k x : Action b :=
   Receive i sender k x (peval (scheme b) k sender x).
 
 Lemma all_finalized_check {b} (s : State b) r :
-  forallb (fun i => implb (honest b i) (r <=? last_finalized s i)) (seq 0 (length (stakes b))) = true ->
+  forallb (fun i => implb (honest b i) (r <=? last_finalized s i))
+    (seq 0 (length (stakes b))) = true ->
   AllFinalized s r.
 Proof.
   rewrite forallb_forall. intros all i member. specialize (all i). rewrite member, in_seq in all.

@@ -8,13 +8,15 @@ Section Invariant.
 
   (** * Steps *)
 
-  Lemma step_steps (allowed : Action b -> Prop) s a t : allowed a -> Step s a t -> Steps allowed s t.
+  Lemma step_steps (allowed : Action b -> Prop) s a t :
+    allowed a -> Step s a t -> Steps allowed s t.
   Proof. econstructor; [constructor|eauto]. Qed.
 
   Lemma steps_trans allowed s t u : Steps allowed s t -> Steps allowed t u -> Steps allowed s u.
   Proof. apply reachable_trans. Qed.
 
-  Lemma steps_weaken (P Q : Action b -> Prop) s t : (forall a, P a -> Q a) -> Steps P s t -> Steps Q s t.
+  Lemma steps_weaken (P Q : Action b -> Prop) s t :
+    (forall a, P a -> Q a) -> Steps P s t -> Steps Q s t.
   Proof. intros sub. induction 1 as [|? ? _ ? (a & ? & ?)]; econstructor; eauto. Qed.
 
   Lemma steps_later allowed s t : Steps allowed s t -> Later s t.
@@ -26,13 +28,12 @@ Section Invariant.
   Lemma steps_reachable allowed s t : Reachable s -> Steps allowed s t -> Reachable t.
   Proof. intros reached later%steps_later. exact (steps_trans _ _ _ _ reached later). Qed.
 
-  Lemma step_reachable s a t : Reachable s -> Step s a t -> Reachable t.
-  Proof. intros reached later%step_later. exact (steps_reachable _ _ _ reached later). Qed.
-
   Lemma reachable_induction (P : State b -> Prop) :
     P (Init b) -> (forall s a t, Reachable s -> P s -> Step s a t -> P t) ->
     forall s, Reachable s -> P s.
-  Proof. intros start kept. apply reachable_invariant; [easy|]. intros s t ? ? (a & _ & ?). eauto. Qed.
+  Proof.
+    intros start kept. apply reachable_invariant; [easy|]. intros s t ? ? (a & _ & ?). eauto.
+  Qed.
 
   Record Extends s t : Prop := {
     prefinalized_grows : incl (prefinalized s) (prefinalized t);
@@ -82,7 +83,8 @@ Section Invariant.
   Qed.
 
   Lemma finalize_enabled_iff s i r v :
-    enabled s (ByHost (Finalize i (r, v))) = true <-> honest b i = true /\ r = last_finalized s i + 1.
+    enabled s (ByHost (Finalize i (r, v))) = true <-> honest b i = true /\
+    r = last_finalized s i + 1.
   Proof. cbn. unfold may_finalize. now rewrite andb_true_iff, is_next_round_iff. Qed.
 
   Lemma releases_iff s a i k x :
@@ -115,16 +117,8 @@ Section Invariant.
     destruct a; cbn; [econstructor; eauto|now subst..].
   Qed.
 
-  Lemma prefinalizer_honest s :
-    Reachable s -> forall i x, In (i, x) (prefinalized s) -> honest b i = true.
-  Proof.
-    revert s. refine (reachable_induction _ _ _); [easy|].
-    intros s a t _ IH [h guard _] i x [new|old]%in_app_or; [|eauto].
-    destruct a as [[|j [r v]|]| |]; try easy. destruct new as [[= -> _]|[]].
-    now apply andb_prop in guard.
-  Qed.
-
-  Lemma finalizer_honest s : Reachable s -> forall i x, In (i, x) (finalized s) -> honest b i = true.
+  Lemma finalizer_honest s :
+    Reachable s -> forall i x, In (i, x) (finalized s) -> honest b i = true.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|].
     intros s a t _ IH [h guard _] i x [new|old]%in_app_or; [|eauto].
@@ -195,7 +189,8 @@ Section Invariant.
     Reachable s -> forall i k x, In (i, (k, x)) (released s) -> holds s i k x i = true.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|].
-    intros s a t _ IH step i k x. pose proof (holds_grows _ _ _ i k x (step_later _ _ _ step)) as grows.
+    intros s a t _ IH step i k x.
+    pose proof (holds_grows _ _ _ i k x (step_later _ _ _ step)) as grows.
     destruct step. intros [new|old]%in_app_or; [|auto]. apply holds_iff.
     exists (peval (scheme b) k i x). apply in_or_app. left. destruct a; try easy.
     apply in_map_iff. now exists (i, (k, x)).
@@ -214,16 +209,11 @@ Section Invariant.
     - apply union_iff. right. apply who_In, in_or_app. auto.
   Qed.
 
-  Lemma exposed_stays limit allowed s t x : Steps allowed s t -> Exposed limit s x -> Exposed limit t x.
-  Proof.
-    intros []%steps_extend (k & used & big). exists k. split; [easy|].
-    revert big. now apply reaches_mono, union_mono, who_mono.
-  Qed.
-
   (** A party outputs only what it has finalized and holds enough shares for. *)
   Lemma output_why s :
     Reachable s -> forall i x sigma, In (i, x, sigma) (outputs s) ->
-    In (i, x) (finalized s) /\ exists k, In k (sharings (path b)) /\ enough b k (holds s i k x) = true.
+    In (i, x) (finalized s) /\ exists k, In k (sharings (path b)) /\
+    enough b k (holds s i k x) = true.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|]. intros s a t _ IH step i x sigma out.
     assert (In (i, x) (finalized s) /\
@@ -267,7 +257,8 @@ Section Invariant.
     intros j share ?%held_In. eapply received_valid; eauto.
   Qed.
 
-  Lemma decided_later allowed s t x : Reachable s -> Steps allowed s t -> Decided s x -> Decided t x.
+  Lemma decided_later allowed s t x :
+    Reachable s -> Steps allowed s t -> Decided s x -> Decided t x.
   Proof.
     intros reached. induction 1 as [|t ? later IH (a & _ & [h _ moves])]; [easy|]. intros known%IH.
     destruct a; [|now subst..].

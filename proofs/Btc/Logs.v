@@ -52,7 +52,8 @@ Proof.
   congruence.
 Qed.
 
-Lemma last_round_ge {M} (log : Log (Statement M)) i r v : In (i, (r, v)) log -> r <= last_round log i.
+Lemma last_round_ge {M} (log : Log (Statement M)) i r v :
+  In (i, (r, v)) log -> r <= last_round log i.
 Proof.
   induction log as [|[j [q w]] rest IH]; cbn; [easy|]. unfold same.
   intros [[= -> -> _]|later%IH]; destruct (eq_dec i _); easy || lia.

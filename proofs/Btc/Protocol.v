@@ -104,7 +104,8 @@ Section Protocol.
     match a with
     | ByHost Internal => true
     | ByHost (Prefinalize i (r, v)) =>
-        honest b i && may_prefinalize (last_finalized s i) r (prefinalized_before s i r) (is_bottom v)
+        honest b i
+        && may_prefinalize (last_finalized s i) r (prefinalized_before s i r) (is_bottom v)
     | ByHost (Finalize i (r, _)) => honest b i && may_finalize (last_finalized s i) r
     | Receive i j k x share =>
         honest b i && (corrupt b j || who (released s) (k, x) j) && pver (scheme b) k j x share

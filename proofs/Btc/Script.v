@@ -25,7 +25,8 @@ Section Script.
   Lemma play_reachable script : all_legal (Init b) script = true -> Reachable (play script).
   Proof.
     unfold play, Reachable. generalize (Init b).
-    induction script as [|a rest IH]; intros s; [constructor|]. intros [?%legal_step ?%IH]%andb_prop.
+    induction script as [|a rest IH]; intros s; [constructor|].
+    intros [?%legal_step ?%IH]%andb_prop.
     eapply steps_trans; [eapply step_later|]; eauto.
   Qed.
 End Script.

@@ -28,7 +28,8 @@ Section Progress.
   (** Goals that stay met, and can each be met from any later state, can be met together. *)
   Lemma for_each_honest (goal : Party -> State b -> Prop) s :
     (forall i t u, Reachable t -> Steps allowed t u -> goal i t -> goal i u) ->
-    (forall i t, honest b i = true -> Steps allowed s t -> exists u, Steps allowed t u /\ goal i u) ->
+    (forall i t, honest b i = true -> Steps allowed s t ->
+    exists u, Steps allowed t u /\ goal i u) ->
     Reachable s -> exists t, Steps allowed s t /\ forall i, honest b i = true -> goal i t.
   Proof.
     intros stays attainable reached.
@@ -48,11 +49,13 @@ Section Progress.
 
   (** A counter that can always rise by one, up to [r], can reach [r]. *)
   Lemma count_up (count : State b -> N) r s :
-    (forall t, Steps allowed s t -> count t < r -> exists u, Steps allowed t u /\ count t < count u) ->
+    (forall t, Steps allowed s t -> count t < r ->
+    exists u, Steps allowed t u /\ count t < count u) ->
     exists t, Steps allowed s t /\ r <= count t.
   Proof.
     intros rises.
-    enough (forall q, q <= r -> exists t, Steps allowed s t /\ q <= count t) by auto using N.le_refl.
+    enough (forall q, q <= r -> exists t, Steps allowed s t /\ q <= count t)
+      by auto using N.le_refl.
     induction q as [|q IH] using N.peano_ind; intros bound; [exists s; split; [constructor|lia]|].
     destruct IH as (t & run & ?); [lia|].
     destruct (N.lt_ge_cases (count t) r) as [below|]; [|exists t; split; [easy|lia]].
@@ -61,7 +64,8 @@ Section Progress.
 End Progress.
 
 Lemma output_step {b} (s : State b) i k r v :
-  enabled s (Output i k (r, v)) = true -> exists t, Step s (Output i k (r, v)) t /\ r <= last_output t i.
+  enabled s (Output i k (r, v)) = true ->
+  exists t, Step s (Output i k (r, v)) t /\ r <= last_output t i.
 Proof.
   intros guard. eexists. split; [now constructor|]. apply (last_round_ge _ _ _ v). now left.
 Qed.

@@ -3,7 +3,8 @@
 From Prefin Require Export Btc.Safety.
 
 Lemma decided_threshold b (s : State b) x :
-  IdealMbbFt b -> Reachable s -> Decided s x -> threshold_met (stakes b) (corrupt b) (prefinalized s) x.
+  IdealMbbFt b -> Reachable s -> Decided s x ->
+  threshold_met (stakes b) (corrupt b) (prefinalized s) x.
 Proof. intros only_if run%host_history. exact (only_if _ _ _ run). Qed.
 
 Theorem tight_decided_iff_known b :

@@ -9,7 +9,8 @@ Section Deadlines.
   Lemma execution_later m n : (m <= n)%nat -> Later (state e m) (state e n).
   Proof.
     induction 1 as [|n _ IH]; [constructor|].
-    destruct (advances b e n) as [->|[a step%step_later]]; [easy|exact (steps_trans _ _ _ _ IH step)].
+    destruct (advances b e n) as [->|[a step%step_later]];
+      [easy|exact (steps_trans _ _ _ _ IH step)].
   Qed.
 
   Lemma execution_reachable n : Reachable (state e n).
@@ -32,7 +33,8 @@ Section Deadlines.
 
   Definition Stable P : Prop := forall s s', Later s s' -> P s -> P s'.
 
-  Lemma by_both P Q t : Stable P -> Stable Q -> By e P t -> By e Q t -> By e (fun s => P s /\ Q s) t.
+  Lemma by_both P Q t :
+    Stable P -> Stable Q -> By e P t -> By e Q t -> By e (fun s => P s /\ Q s) t.
   Proof.
     intros stays stays' (m & ? & ?) (n & ? & ?).
     destruct (PeanoNat.Nat.le_ge_cases m n) as [later|later]; apply execution_later in later.
@@ -50,7 +52,8 @@ Section Deadlines.
       apply all; [now apply honest_iff, members|easy]. }
     induction n as [|n IH]; [exists O; split; [easy|lia]|]. destruct (A n) eqn:chosen.
     - eapply by_weaken, by_both, (each n chosen); [| |apply stays|exact IH].
-      + intros s _ [before now] j ? ?. destruct (eq_dec j n) as [->|]; [easy|apply before; [lia|easy]].
+      + intros s _ [before now] j ? ?.
+        destruct (eq_dec j n) as [->|]; [easy|apply before; [lia|easy]].
       + intros s s' later all j ? ?. eapply stays; eauto.
     - revert IH. apply by_weaken. intros s _ before j ? ?.
       destruct (eq_dec j n); [congruence|apply before; [lia|easy]].
@@ -67,20 +70,23 @@ Section Deadlines.
   Qed.
 
   Lemma by_finalized i r q t :
-    0 < q <= r -> By e (HasFinalized i r) t -> exists v, By e (fun s => In (i, (q, v)) (finalized s)) t.
+    0 < q <= r -> By e (HasFinalized i r) t ->
+    exists v, By e (fun s => In (i, (q, v)) (finalized s)) t.
   Proof.
     unfold HasFinalized. intros range (n & ? & ?).
-    destruct (finalized_upto (state e n) i q (execution_reachable n)) as [v ?]; [lia|]. now exists v, n.
+    destruct (finalized_upto (state e n) i q (execution_reachable n)) as [v ?]; [lia|].
+    now exists v, n.
   Qed.
 
   Lemma by_finalizer_honest i x t : By e (fun s => In (i, x) (finalized s)) t -> honest b i = true.
   Proof. intros (n & _ & done). exact (finalizer_honest _ (execution_reachable n) _ _ done). Qed.
 
-  (** The queue: a party outputs round [r] once it has finalized it and can reconstruct all up to it. *)
+  (** The queue: a finalized round is output once all rounds up to it can be reconstructed. *)
   Lemma by_output i r t :
     Prompt e -> By e (HasFinalized i r) t ->
     (forall q v, 0 < q <= r -> By e (fun s => In (i, (q, v)) (finalized s)) t ->
-       exists k, In k (sharings (path b)) /\ By e (fun s => enough b k (holds s i k (q, v)) = true) t) ->
+       exists k, In k (sharings (path b)) /\
+       By e (fun s => enough b k (holds s i k (q, v)) = true) t) ->
     By e (HasOutput i r) t.
   Proof.
     intros prompt done reconstructs.
@@ -101,7 +107,8 @@ Section Deadlines.
     - intros s s' later. apply reaches_mono, (holds_grows _ _ _ _ _ _ later).
   Qed.
 
-  Lemma output_after_finalize (s : State b) i : Reachable s -> last_output s i <= last_finalized s i.
+  Lemma output_after_finalize (s : State b) i :
+    Reachable s -> last_output s i <= last_finalized s i.
   Proof.
     intros reached. destruct (N.eq_0_gt_0_cases (last_output s i)); [lia|].
     destruct (output_upto s i (last_output s i)) as (v & sigma & out); [easy..|].

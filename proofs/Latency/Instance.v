@@ -25,9 +25,9 @@ Section Schedules.
     ++ deliver_at 20 Slow all.
 
   (** Party 0 finalizes at time 10, before any other party's PREFIN reaches it. *)
-  Definition hasty_schedule k :=
-    prefinalize_at 10 all ++ finalize_at 10 [0]%nat ++ deliver_at 15 k all
-    ++ finalize_at 15 [1; 2; 3]%nat ++ output_at 15 k.
+  Definition hasty_schedule :=
+    prefinalize_at 10 all ++ finalize_at 10 [0]%nat ++ deliver_at 15 Tight all
+    ++ finalize_at 15 [1; 2; 3]%nat ++ output_at 15 Tight.
 End Schedules.
 
 Definition block : Statement nat := (1, Some 7%nat).
@@ -47,7 +47,8 @@ Ltac follow b schedule :=
     let valid := fresh "valid" in
     assert (valid : feasible base (0, Init b) schedule = true) by (vm_compute; reflexivity);
     exists (scheduled base schedule valid), (steady_prefins base schedule 5);
-    split; [apply steady_intro; [computed check_prompt|computed check_at_most|computed check_at_least]|]
+    split; [apply steady_intro;
+            [computed check_prompt|computed check_at_most|computed check_at_least]|]
   end.
 
 Theorem slow_execution :
@@ -80,13 +81,12 @@ Qed.
 
 Theorem fast_execution :
   let b := four 1 Fast nobody in
-  Sound b /\ IdealMbbFt b /\ ErrorFree b /\ enough b Fast (honest b) = true
-  /\ (forall i, ~ quorum (stakes b) (only i)) /\
+  Sound b /\ LivenessRule b /\ IdealMbbFt b /\ ErrorFree b /\ enough b Fast (honest b) = true /\
   exists (e : Execution b) prefins, Steady e prefins 5
     /\ DirectFinalization e prefins 1 /\ Synchronized e (1, Some 7%nat) 10 /\ Times e 0%nat 1 15 15.
 Proof.
-  split; [apply four_sound; auto|]. split; [apply ideal_only_threshold|].
-  split; [easy|]. split; [reflexivity|]. split; [intros [|[|[|[|]]]]; discriminate|].
+  split; [apply four_sound; auto|]. split; [apply four_live; auto|].
+  split; [apply ideal_only_threshold|]. split; [easy|]. split; [reflexivity|].
   follow (four 1 Fast nobody) (fast_schedule (b := four 1 Fast nobody) block).
   split; [computed check_direct|]. split; [computed check_synchronized|computed check_times].
 Qed.
@@ -94,6 +94,6 @@ Qed.
 Theorem indirect_finalization_waits :
   exists (e : Execution (four 1 Tight nobody)) prefins, Steady e prefins 5 /\ Times e 0%nat 1 10 15.
 Proof.
-  follow (four 1 Tight nobody) (hasty_schedule (b := four 1 Tight nobody) block Tight).
+  follow (four 1 Tight nobody) (hasty_schedule (b := four 1 Tight nobody) block).
   computed check_times.
 Qed.

@@ -13,7 +13,8 @@ Section Latency.
     split; apply by_weaken; intros s reached [v ?]; exists v; now apply tight_decided_iff_known.
   Qed.
 
-  Lemma error_free_quorum A : ErrorFree b -> quorum (stakes b) A -> quorum (stakes b) (inter A (honest b)).
+  Lemma error_free_quorum A :
+    ErrorFree b -> quorum (stakes b) A -> quorum (stakes b) (inter A (honest b)).
   Proof.
     rewrite !quorum_iff. intros no_faults big. apply (N.le_trans _ _ _ big), sum_over_members.
     intros i ? chosen. unfold inter. rewrite chosen. now apply honest_iff.
@@ -31,7 +32,8 @@ Section Latency.
     - now intros j ?%andb_prop.
     - apply live, error_free_quorum; auto.
     - intros j [arrived member]%andb_prop.
-      destruct (together i j _ _ (by_finalizer_honest _ _ _ _ done_q) member arrived) as (n & ? & brings).
+      destruct (together i j _ _ (by_finalizer_honest _ _ _ _ done_q) member arrived)
+        as (n & ? & brings).
       apply brings, prefinalizer_released; [now rewrite tight|apply execution_reachable|easy].
   Qed.
 
@@ -39,7 +41,8 @@ Section Latency.
     Synchronized e x t -> By e (fun s => subset (honest b) (who (prefinalized s) x)) t.
   Proof.
     intros together. destruct (some_honest b sound) as [i [started%by_started _]%together].
-    eapply by_weaken, (by_each e (fun j => Prefinalizes j x) (honest b)); [| |easy..|apply together].
+    eapply by_weaken, (by_each e (fun j => Prefinalizes j x) (honest b));
+      [| |easy..|apply together].
     - intros s _ all j ?. now apply who_In, all.
     - intros j s s' later. apply (steps_extend _ _ _ later).
   Qed.
@@ -54,7 +57,8 @@ Section Latency.
   Lemma execution_decides_once m n r v v' :
     Decided (state e m) (r, v) -> Decided (state e n) (r, v') -> v = v'.
   Proof.
-    intros first second. apply (decided_unique sound (state e (Nat.max m n)) r); [apply execution_reachable|..].
+    intros first second.
+    apply (decided_unique sound (state e (Nat.max m n)) r); [apply execution_reachable|..].
     - eapply (decided_later sound), first; [apply execution_reachable|apply execution_later; lia].
     - eapply (decided_later sound), second; [apply execution_reachable|apply execution_later; lia].
   Qed.
@@ -82,14 +86,19 @@ Section Latency.
   Qed.
 
   Theorem fast_no_latency prefins delay r :
-    path b = Fast -> ErrorFree b -> enough b Fast (honest b) = true ->
-    (forall i, ~ quorum (stakes b) (only i)) ->
+    LivenessRule b -> path b = Fast -> ErrorFree b -> enough b Fast (honest b) = true ->
     Prompt e -> DirectFinalization e prefins r ->
     PrefinsTakeAtLeast e prefins delay -> SharesTakeAtMost e delay ->
     (forall q, 0 < q <= r -> exists v t, Synchronized e (q, v) t) -> NoLatency e r.
   Proof.
-    intros fast no_faults big no_dictator prompt direct slow_prefins quick_shares rounds.
+    intros live fast no_faults big prompt direct slow_prefins quick_shares rounds.
     apply no_latency_intro. intros i t done. apply by_output; [easy..|]. intros q w range done_q.
+    destruct (is_quorum (sum_over (stakes b) (only i)) (total (stakes b))) eqn:dominant.
+    { (* A party that is a quorum by itself needs its own slow share only. *)
+      exists (final_sharing (path b)). split; [apply final_sharing_used|].
+      revert done_q. apply by_weaken. intros s reached own%(finalizer_released _ reached).
+      apply live. revert dominant. apply quorum_mono.
+      intros j <-%PeanoNat.Nat.eqb_eq. now apply holds_own. }
     destruct (rounds q range) as (v & start & together).
     assert (w = v) as ->.
     { destruct done_q as (n & _ & known), (synchronized_decides _ _ together) as (m & _ & known').
@@ -97,8 +106,8 @@ Section Latency.
       exact (execution_decides_once _ _ _ _ _ known known'). }
     (* To finalize, [i] needed the PREFIN of another party. *)
     assert (waited : start + delay <= t).
-    { pose proof (direct _ _ _ _ (proj2 range) done_q) as heard. specialize (no_dictator i).
-      rewrite quorum_iff in *.
+    { pose proof (direct _ _ _ _ (proj2 range) done_q) as heard%quorum_iff.
+      apply N.leb_gt in dominant.
       destruct (sum_over_lt_witness (stakes b) (prefins i (q, v) t) (only i))
         as (j & ? & arrived & other%PeanoNat.Nat.eqb_neq); [lia|].
       assert (member : honest b j = true) by now apply honest_iff.
@@ -106,7 +115,8 @@ Section Latency.
     exists Fast. split; [rewrite fast; cbn; auto|].
     apply (by_enough e _ _ _ (honest b)); [exact (by_started _ _ _ done)|easy..|]. intros j member.
     apply (by_mono _ _ _ _ waited), quick_shares; [exact (by_finalizer_honest _ _ _ _ done_q)|].
-    eapply by_weaken, (together j member). intros s reached. now apply prefinalizer_released; rewrite ?fast.
+    eapply by_weaken, (together j member). intros s reached.
+    now apply prefinalizer_released; rewrite ?fast.
   Qed.
 
   Theorem output_within_delay delay r t i :
@@ -114,7 +124,8 @@ Section Latency.
     (forall j, honest b j = true -> By e (HasFinalized j r) t) ->
     honest b i = true -> By e (HasOutput i r) (t + delay).
   Proof.
-    intros live prompt quick all member. pose proof (by_mono e _ t (t + delay) (N.le_add_r _ _) (all i member)) as done.
+    intros live prompt quick all member.
+    pose proof (by_mono e _ t (t + delay) (N.le_add_r _ _) (all i member)) as done.
     apply by_output; [easy..|]. intros q v range (n & _ & done_i).
     exists (final_sharing (path b)). split; [apply final_sharing_used|].
     apply (by_enough e _ _ _ (honest b));
@@ -127,7 +138,8 @@ Section Latency.
 End Latency.
 
 Theorem slow_waits_delay b (e : Execution b) delay r first i t :
-  path b = Slow -> SharesTakeAtLeast e delay -> enough b Slow (union (corrupt b) (only i)) = false ->
+  path b = Slow -> SharesTakeAtLeast e delay ->
+  enough b Slow (union (corrupt b) (only i)) = false ->
   0 < r -> (forall j t', By e (HasFinalized j r) t' -> first <= t') ->
   By e (HasOutput i r) t -> first + delay <= t.
 Proof.

@@ -32,7 +32,8 @@ Section Schedule.
   Lemma moment_first now schedule : moment now schedule O = now.
   Proof. now destruct schedule as [|[]]. Qed.
 
-  Lemma moments_In schedule : forall now m, In m (moments now schedule) <-> exists n, moment now schedule n = m.
+  Lemma moments_In schedule :
+    forall now m, In m (moments now schedule) <-> exists n, moment now schedule n = m.
   Proof.
     induction schedule as [|[t a] rest IH]; intros now m; cbn.
     - split; [intros [|[]]; now exists O|intros []; auto].
@@ -71,7 +72,9 @@ Section Schedule.
     existsb (fun m => (fst m <=? t) && test (snd m)) (moments (0, Init b) schedule).
 
   Lemma always_spec test : always test = true -> forall n, test (time e n) (state e n) = true.
-  Proof. unfold always. rewrite forallb_forall. intros all n. apply all, moments_In. now exists n. Qed.
+  Proof.
+    unfold always. rewrite forallb_forall. intros all n. apply all, moments_In. now exists n.
+  Qed.
 
   Lemma by_time_spec test (P : State b -> Prop) t :
     (forall s, test s = true <-> P s) -> by_time test t = true <-> By e P t.
@@ -103,8 +106,12 @@ Section Schedule.
   Qed.
 
   Lemma check_synchronized x t :
-    each_honest (fun i => is_first (fun s => who (prefinalized s) x i) t) = true -> Synchronized e x t.
-  Proof. intros all i first%(each_honest_spec _ _ all). revert first. apply is_first_spec. intros. apply who_In. Qed.
+    each_honest (fun i => is_first (fun s => who (prefinalized s) x i) t) = true ->
+    Synchronized e x t.
+  Proof.
+    intros all i first%(each_honest_spec _ _ all). revert first. apply is_first_spec. intros.
+    apply who_In.
+  Qed.
 
   Lemma check_prompt :
     always (fun t s => forallb (fun '(i, x) => forallb (fun k =>
@@ -114,13 +121,15 @@ Section Schedule.
   Proof.
     intros all n i k r v guard. pose proof guard as (_ & done & used & _)%output_enabled_iff.
     apply always_spec with (n := n) in all. rewrite forallb_forall in all. specialize (all _ done).
-    cbv beta iota in all. rewrite forallb_forall in all. specialize (all _ used). rewrite guard in all.
+    cbv beta iota in all. rewrite forallb_forall in all. specialize (all _ used).
+    rewrite guard in all.
     revert all. apply by_time_spec. intros. apply N.leb_le.
   Qed.
 
   Lemma check_at_most delay :
     always (fun t s => forallb (fun '(j, (k, x)) =>
-      each_honest (fun i => by_time (fun s' => holds s' i k x j) (t + delay))) (released s)) = true ->
+      each_honest (fun i => by_time (fun s' => holds s' i k x j) (t + delay)))
+      (released s)) = true ->
     SharesTakeAtMost e delay.
   Proof.
     intros all i j k x t member (n & ? & sent). apply always_spec with (n := n) in all.
@@ -134,8 +143,10 @@ Section Schedule.
       (received s)) = true ->
     SharesTakeAtLeast e delay.
   Proof.
-    intros all i j k x t other _ (n & ? & [share got]%holds_iff). apply always_spec with (n := n) in all.
-    rewrite forallb_forall in all. apply all, orb_prop in got as [?%same_iff|[?%N.leb_le sent]%andb_prop]; [easy|].
+    intros all i j k x t other _ (n & ? & [share got]%holds_iff).
+    apply always_spec with (n := n) in all.
+    rewrite forallb_forall in all.
+    apply all, orb_prop in got as [?%same_iff|[?%N.leb_le sent]%andb_prop]; [easy|].
     exists (time e n - delay). split; [lia|]. revert sent. apply by_time_spec. intros. apply who_In.
   Qed.
 
@@ -149,25 +160,30 @@ Section Schedule.
     exists sent, sent + (if same j i then 0 else delay) <= t /\ By e (Prefinalizes j x) sent.
   Proof.
     unfold steady_prefins. generalize (if same j i then 0 else delay). intros d.
-    rewrite andb_true_iff, N.leb_le, (by_time_spec _ (Prefinalizes j x)) by (intros; apply who_In). split.
+    rewrite andb_true_iff, N.leb_le, (by_time_spec _ (Prefinalizes j x)) by (intros; apply who_In).
+    split.
     - intros []. exists (t - d). split; [lia|easy].
     - intros (sent & ? & early). split; [lia|]. revert early. apply by_mono. lia.
   Qed.
 
   Lemma steady_at_least delay : PrefinsTakeAtLeast e (steady_prefins delay) delay.
-  Proof. intros i j x t other _. rewrite steady_prefins_iff. unfold same. now destruct (eq_dec j i). Qed.
+  Proof.
+    intros i j x t other _. rewrite steady_prefins_iff. unfold same. now destruct (eq_dec j i).
+  Qed.
 
   Lemma steady_one_message delay : SharesTakeAtMost e delay -> OneMessage e (steady_prefins delay).
   Proof.
     intros quick i j x t member _ (sent & arrival & n & ? & ?)%steady_prefins_iff.
-    exists n. split; [easy|]. intros k share. unfold same in arrival. destruct (eq_dec j i) as [->|].
+    exists n. split; [easy|]. intros k share. unfold same in arrival.
+    destruct (eq_dec j i) as [->|].
     - exists n. split; [lia|]. apply holds_own; [apply execution_reachable|easy].
     - apply (by_mono _ _ _ _ arrival), quick; [easy|now exists n].
   Qed.
 
   Lemma check_direct delay r :
     always (fun t s => forallb (fun '(i, x) =>
-      is_quorum (sum_over (stakes b) (steady_prefins delay i x t)) (total (stakes b))) (finalized s)) = true ->
+      is_quorum (sum_over (stakes b) (steady_prefins delay i x t)) (total (stakes b)))
+      (finalized s)) = true ->
     DirectFinalization e (steady_prefins delay) r.
   Proof.
     intros all i q v t _ (n & ? & done). apply always_spec with (n := n) in all.

@@ -34,13 +34,15 @@ Section Timed.
   Definition GRT r : N -> Prop := First (fun s => exists v, Knows s (r, v)).
 
   (** L_r = 0: each party outputs round [r] at the time when it finalizes it. *)
-  Definition NoLatency r : Prop := forall i t, First (HasFinalized i r) t <-> First (HasOutput i r) t.
+  Definition NoLatency r : Prop :=
+    forall i t, First (HasFinalized i r) t <-> First (HasOutput i r) t.
 
   (** * What may be assumed *)
 
   (** Computation takes no time. *)
   Definition Prompt : Prop :=
-    forall n i k r v, enabled (state e n) (Output i k (r, v)) = true -> By (HasOutput i r) (time e n).
+    forall n i k r v, enabled (state e n) (Output i k (r, v)) = true ->
+    By (HasOutput i r) (time e n).
 
   Definition SharesTakeAtMost (delay : N) : Prop :=
     forall i j k x t, honest b i = true -> By (Releases j k x) t -> By (Holds i k x j) (t + delay).

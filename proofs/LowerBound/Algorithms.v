@@ -29,7 +29,8 @@ Section AnyConsensus.
   Lemma view_rec v s : Rec p v s <-> Knows s (r, v).
   Proof. unfold Knows, Exposed, reaches_threshold. now setoid_rewrite N.leb_le. Qed.
 
-  Lemma view_out v s i : Out (p := p) s v i = true <-> exists sigma, In (i, (r, v), sigma) (outputs s).
+  Lemma view_out v s i :
+    Out (p := p) s v i = true <-> exists sigma, In (i, (r, v), sigma) (outputs s).
   Proof.
     cbn. rewrite who_In, in_map_iff. split.
     - intros ([? sigma] & found & ?). cbn in found. subst. eauto.
@@ -39,7 +40,8 @@ Section AnyConsensus.
   Lemma log_grows {X} `{Eq X} (log : State b -> Log X) (x : X) :
     log (Init b) = [] ->
     (forall s a h, exists new, log (after s a h) = new ++ log s /\
-       forall i, In (i, x) new -> exists y, a = ByHost (Prefinalize i y) \/ a = ByHost (Finalize i y)) ->
+       forall i, In (i, x) new ->
+       exists y, a = ByHost (Prefinalize i y) \/ a = ByHost (Finalize i y)) ->
     GrowsByActor p (fun s => who (log s) x).
   Proof.
     intros empty adds. split; [cbn; now rewrite empty|]. intros s actor t (a & <- & [h guard _]).
@@ -88,7 +90,8 @@ Section OverIdeal.
   Lemma view_finalizes_alone v : H5_finalizes_alone p v (Threshold p (t_fin b) v).
   Proof.
     intros s h possible known%view_threshold member%view_honest; [|easy].
-    apply view_possible in possible. destruct (can_finalize base sound s h r v) as (t & run & ?); auto.
+    apply view_possible in possible.
+    destruct (can_finalize base sound s h r v) as (t & run & ?); auto.
     exists t. split; [|now apply who_In]. apply view_moves. revert run. apply steps_weaken.
     intros a [x ->]. now left.
   Qed.
@@ -132,9 +135,10 @@ Section OverIdeal.
     assert (at_once : forall s, Possible p s -> Threshold p (t_fin b) v s <-> Rec p v s).
     { intros s possible. rewrite view_threshold, view_rec by easy. apply view_possible in possible.
       apply tight_decided_iff_known; [easy..|apply ideal_only_threshold|easy|easy]. }
-    split; [easy|]. split; [|easy]. intros ramp. destruct meets as (few & growth & secrecy & some & _).
-    destruct (fin_without_rec p v growth ramp _ (threshold_starts_false p v growth _ few) secrecy some)
-      as (s & ? & ? & []).
+    split; [easy|]. split; [|easy]. intros ramp.
+    destruct meets as (few & growth & secrecy & some & _).
+    apply (threshold_starts_false p v growth) in few.
+    destruct (fin_without_rec p v growth ramp _ few secrecy some) as (s & ? & ? & []).
     now apply at_once.
   Qed.
 End OverIdeal.

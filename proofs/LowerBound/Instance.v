@@ -1,4 +1,4 @@
-(** Four parties: Algorithm 3 is bound by Theorem 1, Algorithm 2 escapes, and the paper's wording fails. *)
+(** Theorem 1 on four parties: it binds Algorithm 3, spares Algorithm 2, and fails as printed. *)
 
 From Prefin Require Export LowerBound.Univalence Btc.Instance.
 
@@ -11,7 +11,8 @@ Theorem algorithm3_is_bound r v :
 Proof.
   intros positive p. assert (sound : Sound (four 1 Fast (only 3%nat))) by (apply four_sound; auto).
   pose proof (four_sec_rules Fast (only 3%nat)) as rules.
-  assert (meets : MeetsAllButH3 p 3 v) by exact (ideal_meets_hypotheses _ _ r sound positive rules v).
+  assert (meets : MeetsAllButH3 p 3 v)
+    by exact (ideal_meets_hypotheses _ _ r sound positive rules v).
   assert (either : forall s, Possible p s -> Univalent p v s <-> Threshold p 3 v s).
   { intros s possible. split.
     - exact (univalent_threshold _ _ r sound positive (inhabits O) eq_refl v s possible).
@@ -29,7 +30,8 @@ Qed.
 Theorem algorithm2_is_not r v :
   0 < r ->
   let p := view (four 1 Tight (only 3%nat)) four_sec r in
-  MeetsAllButH3 p 3 v /\ ~ H3_real_ramp p /\ forall s, Possible p s -> Threshold p 3 v s <-> Rec p v s.
+  MeetsAllButH3 p 3 v /\ ~ H3_real_ramp p /\ forall s, Possible p s ->
+  Threshold p 3 v s <-> Rec p v s.
 Proof.
   intros positive. assert (sound : Sound (four 1 Tight (only 3%nat))) by (apply four_sound; auto).
   exact (tight_escapes _ _ r sound positive (four_live _ _ _ (or_introl eq_refl)) eq_refl
@@ -39,7 +41,8 @@ Qed.
 Lemma four_refutes stake sec rec :
   stake = 1 \/ stake = 10 ->
   let b := four stake Tight (only 3%nat) in
-  RampAsPrinted b Tight sec rec -> (forall A, enough b Tight A = true -> rec <= sum_over (stakes b) A) ->
+  RampAsPrinted b Tight sec rec ->
+  (forall A, enough b Tight A = true -> rec <= sum_over (stakes b) A) ->
   RefutesPrinted b sec rec.
 Proof.
   intros stakes b ramp sharp. assert (sound : Sound b) by (apply four_sound; auto).
@@ -52,7 +55,8 @@ Proof.
 Qed.
 
 Theorem printed_theorem1_fails :
-  RefutesPrinted (four 1 Tight (only 3%nat)) 2 3 /\ RefutesPrinted (four 10 Tight (only 3%nat)) 21 30.
+  RefutesPrinted (four 1 Tight (only 3%nat)) 2 3 /\
+  RefutesPrinted (four 10 Tight (only 3%nat)) 21 30.
 Proof.
   split; apply four_refutes; auto; try (split; [easy|]); intros A; each_coalition A.
 Qed.
@@ -66,6 +70,7 @@ Proof.
   set (s := play _ (map (fun i => ByHost (b := b) (Prefinalize i (1, None))) [0; 1]%nat) : State b).
   assert (reached : Reachable s) by now apply play_reachable.
   exists s. split; [now apply view_possible|]. split; [|now vm_compute].
-  apply (blocked_univalent _ _ 1 sound eq_refl s (among [0; 1]%nat)); [apply four_live; auto|easy..|].
+  apply (blocked_univalent _ _ 1 sound eq_refl s (among [0; 1]%nat));
+    [apply four_live; auto|easy..|].
   intros [|[|]]; cbn; intuition congruence.
 Qed.

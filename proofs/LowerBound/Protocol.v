@@ -89,7 +89,8 @@ Section Terms.
     match actor with Some i => i = h \/ faulty p i = true | None => True end.
 
   Definition H5_finalizes_alone v Fin : Prop :=
-    forall s h, Possible s -> Fin s -> Honest h -> exists t, Moves (alone h) s t /\ Done t v h = true.
+    forall s h, Possible s -> Fin s -> Honest h ->
+    exists t, Moves (alone h) s t /\ Done t v h = true.
 
   (** * Its conclusions *)
 

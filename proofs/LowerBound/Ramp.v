@@ -8,7 +8,8 @@ Proof. induction 1 as [|? ? _ ? (actor & _ & ?)]; econstructor; eauto. Qed.
 Lemma possible_moves p allowed s t : Possible p s -> Moves p allowed s t -> Possible p t.
 Proof. intros before run%moves_lead. exact (reachable_trans _ _ _ _ before run). Qed.
 
-Lemma set_grows p set allowed s t : GrowsByActor p set -> Moves p allowed s t -> subset (set s) (set t).
+Lemma set_grows p set allowed s t :
+  GrowsByActor p set -> Moves p allowed s t -> subset (set s) (set t).
 Proof.
   intros [_ grows]. induction 1 as [|? ? _ IH (actor & _ & [sub _]%grows)]; intros i; auto.
 Qed.
@@ -51,7 +52,8 @@ Section Ramp.
   Lemma no_leak_short h s : Honest p h -> ~ Leak p v s -> Short h s.
   Proof.
     intros member secret k used. specialize (ramp k h used member).
-    destruct (N.le_gt_cases (t_sec p k) (with_faulty p k (Sh k s v))); [destruct secret; now exists k|].
+    destruct (N.le_gt_cases (t_sec p k) (with_faulty p k (Sh k s v)));
+      [destruct secret; now exists k|].
     pose proof (sum_over_union (share_weights p k) (union (faulty p) (Sh k s v)) (only h)) as split.
     rewrite sum_over_only in split. unfold with_faulty in *.
     rewrite (sum_over_ext _ _ (union (union (faulty p) (Sh k s v)) (only h))); [lia|].
@@ -65,7 +67,8 @@ Section Ramp.
   Qed.
 
   Lemma short_step h s actor t :
-    moves p s actor t -> (forall i, actor = Some i -> Honest p i -> i = h) -> Short h s -> Short h t.
+    moves p s actor t -> (forall i, actor = Some i -> Honest p i -> i = h) -> Short h s ->
+    Short h t.
   Proof.
     intros step by_h short k used%short. eapply N.le_lt_trans, used. apply with_faulty_mono.
     intros i. unfold union, only. rewrite !orb_true_iff, PeanoNat.Nat.eqb_eq.
@@ -79,11 +82,13 @@ Section Ramp.
   Qed.
 
   (** The heart of the theorem: one step does not cross the ramp. *)
-  Lemma one_step_short s actor t : moves p s actor t -> ~ Leak p v s -> exists h, Honest p h /\ Short h t.
+  Lemma one_step_short s actor t :
+    moves p s actor t -> ~ Leak p v s -> exists h, Honest p h /\ Short h t.
   Proof.
     intros step secret.
     assert (exists h, Honest p h /\ forall i, actor = Some i -> Honest p i -> i = h) as (h & ? & ?).
-    { destruct (someone_honest p v growth) as [other ?]. destruct actor as [h|]; [|now exists other].
+    { destruct (someone_honest p v growth) as [other ?].
+      destruct actor as [h|]; [|now exists other].
       destruct (faulty p h) eqn:?, (PeanoNat.Nat.lt_ge_cases h (length (party_stakes p))).
       3: exists h; split; [easy|congruence].
       all: exists other; split; [easy|]; intros i [= <-] []; congruence || lia. }
@@ -109,7 +114,8 @@ Section Ramp.
       destruct (one_step_short _ _ _ step) as (h & _ & ?%short_not_rec); [|easy].
       intros leak. apply (first n), secrecy; [lia| |easy].
       unfold Possible. rewrite <- from_start. apply (run_leads _ _ _ _ _ _ is_run); lia. }
-    split; [easy|]. intros time m increasing _ (k & used & big). apply increasing, PeanoNat.Nat.nle_gt.
+    split; [easy|]. intros time m increasing _ (k & used & big).
+    apply increasing, PeanoNat.Nat.nle_gt.
     intros before. apply not_yet. exists k. split; [easy|].
     apply (N.le_trans _ _ _ big), with_faulty_mono.
     exact (set_grows _ _ _ _ _ (sh_grows p v growth k) (run_leads _ _ _ _ _ _ is_run before bound)).

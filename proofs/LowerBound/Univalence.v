@@ -20,7 +20,8 @@ Section Univalence.
       exists u. now rewrite view_leads.
   Qed.
 
-  Lemma univalent_only v s t w : Reachable s -> Univalent p v s -> Later s t -> Decided t (r, w) -> w = v.
+  Lemma univalent_only v s t w :
+    Reachable s -> Univalent p v s -> Later s t -> Decided t (r, w) -> w = v.
   Proof.
     intros reached univalent later known. destruct (some_honest b sound) as [i member].
     destruct (can_finalize base sound t i r w) as (u & more%steps_later & ?%who_In);
@@ -47,7 +48,8 @@ Section Univalence.
     now destruct (univalent_decided_or_bottom _ _ possible univalent) as [|[]].
   Qed.
 
-  Lemma some_message_unopposed (default : Msg b) s : Reachable s -> exists m, Unopposed base s r (Some m).
+  Lemma some_message_unopposed (default : Msg b) s :
+    Reachable s -> exists m, Unopposed base s r (Some m).
   Proof.
     intros reached.
     destruct (in_dec eq_dec r (map fst (messages (prefinalized s))))
@@ -73,8 +75,9 @@ Section Univalence.
       unfold threshold_met in undecided. fold gone in undecided. rewrite quorum_iff in *.
       pose proof (sum_over_union_inter (stakes b) (union (corrupt b) gone)
                     (union (corrupt b) (complement gone))) as both.
-      rewrite (sum_over_ext _ (union (union _ _) _) everybody), (sum_over_ext _ (inter _ _) (corrupt b))
-        in both by (intros i; unfold inter, union, complement; now destruct (corrupt b i), (gone i)).
+      rewrite (sum_over_ext _ (union (union _ _) _) everybody),
+        (sum_over_ext _ (inter _ _) (corrupt b)) in both
+        by (intros i; unfold inter, union, complement; now destruct (corrupt b i), (gone i)).
       fold (total (stakes b)) in both. pose proof (fault_bound_spec (total (stakes b))).
       unfold finalization_threshold in *. lia.
     - intros i free sent%who_In. unfold complement, gone in free. now rewrite sent in free.
@@ -105,9 +108,11 @@ Section Univalence.
     In (i, (r, Some m)) (prefinalized t) -> In (i, (r, Some m)) (prefinalized s).
   Proof.
     intros later bottom. induction later as [|t ? later IH (a & _ & [h guard _])]; [easy|].
-    intros [new|old]%in_app_or; [|auto]. destruct a as [[]| |]; try easy. destruct new as [[= -> ->]|[]].
+    intros [new|old]%in_app_or; [|auto]. destruct a as [[]| |]; try easy.
+    destruct new as [[= -> ->]|[]].
     apply (steps_extend _ _ _ later), who_In in bottom. cbn [enabled] in guard.
-    unfold may_prefinalize, prefinalized_before in guard. now rewrite bottom, !andb_false_r in guard.
+    unfold may_prefinalize, prefinalized_before in guard.
+    now rewrite bottom, !andb_false_r in guard.
   Qed.
 
   (** ⊥ is univalent once the parties that began with ⊥ leave no quorum for a message. *)
@@ -119,7 +124,8 @@ Section Univalence.
   Proof.
     intros live reached blocked began.
     assert (only_bottom : forall t i v, Later s t -> In (i, (r, v)) (finalized t) -> v = None).
-    { intros t i [m|] later done; [|easy]. pose proof (steps_reachable _ _ _ reached later) as reached_t.
+    { intros t i [m|] later done; [|easy].
+      pose proof (steps_reachable _ _ _ reached later) as reached_t.
       apply (finalized_decided sound _ reached_t), ideal_decided in done; [|easy].
       destruct blocked. revert done. apply quorum_mono, union_mono. intros j sent%who_In.
       apply negb_true_iff, not_true_is_false. intros [bottom never]%began.

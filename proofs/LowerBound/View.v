@@ -50,4 +50,5 @@ Definition RefutesPrinted (b : Btc) (sec rec : N) : Prop :=
   /\ (forall r v, 0 < r -> exists s : State b, Reachable s /\ Decided s (r, v))
   /\ forall (s : State b) x, Reachable s ->
        (Decided s x <-> Knows s x) /\
-       (Decided s x <-> rec <= sum_over (stakes b) (union (corrupt b) (who (released s) (Tight, x)))).
+       (Decided s x <->
+        rec <= sum_over (stakes b) (union (corrupt b) (who (released s) (Tight, x)))).
