@@ -1,6 +1,7 @@
 //! Values as words, in the notation that proofs/Differential/notation.ml reads and writes.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use prefin_kernel::release::{Path, Prefinalized};
 use prefin_kernel::rondo::{BftState, Phase};
@@ -76,8 +77,12 @@ impl<T: Show + PartialEq> Show for Vec<T> {
     }
 }
 
-/// Prints `name arguments = result`.
+/// Prints `name arguments = result`, unless the command line names another function.
 pub fn print_case(name: &str, arguments: &[&dyn Show], result: &dyn Show) {
+    static ONLY: LazyLock<Option<String>> = LazyLock::new(|| std::env::args().nth(1));
+    if ONLY.as_ref().is_some_and(|only| only != name) {
+        return;
+    }
     let arguments: String = arguments.iter().map(|argument| argument.show() + " ").collect();
     let line = format!("{name} {arguments}= {}\n", result.show());
     if let Err(error) = io::stdout().write_all(line.as_bytes()) {
