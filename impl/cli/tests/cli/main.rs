@@ -1,0 +1,3 @@
+//! Runs the `prefin` binary, one module a command.
+
+mod verify;
