@@ -1,5 +1,9 @@
 //! The TLA+ specifications of prefin and the list of their models.
 
+mod catalogue;
+
+pub use catalogue::{Catalogue, CatalogueError, Expected, Machine, Model, Replay, Tier};
+
 /// One embedded module or configuration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

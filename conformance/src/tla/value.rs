@@ -40,12 +40,9 @@ impl Value {
         Self::Function((1..).map(Self::Int).zip(items).collect())
     }
 
-    /// The Boolean that this is.
-    pub fn bool(&self) -> Result<bool, ShapeError> {
-        match self {
-            Self::Bool(truth) => Ok(*truth),
-            _ => Err(ShapeError::new("a Boolean", self)),
-        }
+    /// The record of `fields`.
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::Function(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
     /// The integer that this is, if it fits `T`.
@@ -94,7 +91,13 @@ impl Value {
 
     /// `self.name`.
     pub fn field(&self, name: &str) -> Result<&Value, ShapeError> {
-        self.at(&Self::Str(name.to_owned()))
+        self.at(&name.into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Str(text.to_owned())
     }
 }
 

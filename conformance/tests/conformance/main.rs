@@ -1,6 +1,8 @@
 //! Tests that run the real TLC.
 
 mod driver;
+mod models;
+mod replay;
 mod values;
 
 use std::sync::LazyLock;

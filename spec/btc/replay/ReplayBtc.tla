@@ -45,4 +45,6 @@ ReplayNext ==
     \/ PlayCorruptShare(Forgeable) \/ PlayFalseShare(Forgeable)
     \/ \E odds \in 1..2 : PlayFinalize \/ PlayOutput \/ PlayCorruptShare(Decided)
     \/ \E odds \in 1..5 : PlayPrefinalize \/ PlayHonestShare(Sharing)
+
+ReplaySpec == ReplayInit /\ [][ReplayNext]_<<btcVars, replayVars>>
 ================================================================================

@@ -104,4 +104,6 @@ ReplayNext ==
         \/ UNCHANGED consensusVars /\ PlayOutput
         \/ UNCHANGED consensusVars /\ PlayHonestShare(Sharing)
         \/ UNCHANGED consensusVars /\ PlayHonestShare({"fast"})
+
+ReplaySpec == ReplayInit /\ [][ReplayNext]_<<jolteonVars, replayVars>>
 ================================================================================

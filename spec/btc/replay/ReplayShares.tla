@@ -33,6 +33,7 @@ VARIABLES
     spoiled
 
 shareVars == <<received, spoiled>>
+replayVars == <<shareVars, setup, step, ready>>
 
 Anyone == CHOOSE p \in Honest : TRUE
 

@@ -1,0 +1,90 @@
+//! Judges TLC's verdict on a model against what the list of models expects.
+
+use std::num::NonZeroUsize;
+
+use prefin_spec::{Expected, Model, Tier};
+
+use crate::Error;
+use crate::tlc::{Config, Job, Search, Size, Tlc, Violated, Violation};
+
+/// What came of a model.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The verdict.
+    pub outcome: Outcome,
+    /// The distinct states found before the search ended.
+    pub distinct_states: u64,
+    /// The violation, expected or not.
+    pub violation: Option<Violation>,
+    /// The actions that took no step, less those that the model rules out on purpose.
+    pub dead_actions: Vec<String>,
+}
+
+/// A verdict. The model passes only if this is `Found` of what it expects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// One of the results that a model can expect.
+    Found(Expected),
+    /// Something is violated, but not what the model names.
+    WrongCounterexample,
+    /// Nothing is violated, but an action never took a step.
+    DeadAction,
+}
+
+impl Outcome {
+    /// Its word in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Found(found) => found.name(),
+            Self::WrongCounterexample => "wrong-counterexample",
+            Self::DeadAction => "dead-action",
+        }
+    }
+}
+
+/// Checks `model` with at most `workers` threads. See [`Tlc::search`] for `on_progress`.
+pub fn check(
+    tlc: &Tlc,
+    model: &Model,
+    workers: NonZeroUsize,
+    on_progress: impl Fn(u64),
+) -> Result<Report, Error> {
+    let Config { invariants, properties, .. } = Config::read(&model.config);
+    let checked = [invariants, properties].concat();
+    if checked.is_empty() {
+        return Err(Error::Unsound("its configuration checks nothing".into()));
+    }
+    if let Some(name) = model.violates.as_ref().filter(|name| !checked.contains(name)) {
+        return Err(Error::Unsound(format!("its configuration does not check {name}")));
+    }
+    let mut job = Job::new(&model.module, &model.config);
+    job.coverage = model.coverage;
+    job.size = match model.tier {
+        Tier::Quick => Size::Small,
+        Tier::Test => Size::Medium,
+        Tier::Deep => Size::Large,
+    };
+    // With one worker the counterexample is a shortest one, and the same in every run.
+    if model.expected == Expected::Holds {
+        job.workers = workers;
+    }
+    Ok(judge(model, tlc.search(&job, on_progress)?))
+}
+
+fn judge(model: &Model, search: Search) -> Report {
+    let Search { violation, distinct_states, dead_actions } = search;
+    let dead_actions: Vec<String> =
+        dead_actions.into_iter().flatten().filter(|name| !model.unused.contains(name)).collect();
+    let outcome = match (violation.as_ref().map(|found| &found.violated), &model.violates) {
+        (None, _) if dead_actions.is_empty() => Outcome::Found(Expected::Holds),
+        (None, _) => Outcome::DeadAction,
+        (Some(_), None) => Outcome::Found(Expected::Counterexample),
+        (Some(Violated::Formula(found)), Some(named)) if found == named => {
+            Outcome::Found(model.expected)
+        }
+        (Some(_), Some(_)) => Outcome::WrongCounterexample,
+    };
+    Report { outcome, distinct_states, violation, dead_actions }
+}

@@ -1,0 +1,89 @@
+//! `ReplayBtc.tla` on [`Btc`].
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use prefin_btc::{Btc, Digest, FastShare, OutOfOrder, SlowShare};
+use prefin_crypto::ThresholdScheme;
+use prefin_kernel::Party;
+use sha2::{Digest as _, Sha256};
+
+use super::instance::{Dealt, refused};
+use super::ledger::{Carrier, Ledger, Parcel, diverged, not_honest};
+use super::step::Step;
+use super::{Stop, System};
+use crate::tla::{ShapeError, State, Value};
+
+pub(super) struct Parties<'a, S: ThresholdScheme> {
+    dealt: &'a Dealt<S>,
+    machines: BTreeMap<Party, Btc<S>>,
+    ledger: Ledger<'a, S>,
+}
+
+impl<'a, S: ThresholdScheme<KeyShare: Clone>> Parties<'a, S> {
+    pub fn new(dealt: &'a Dealt<S>) -> Result<Self, ShapeError> {
+        let mut machines = BTreeMap::new();
+        for party in dealt.honest() {
+            let btc = Btc::new(Arc::clone(&dealt.setup), party, dealt.keys(party)?.clone(), 0);
+            machines.insert(party, btc.map_err(refused)?);
+        }
+        Ok(Self { dealt, machines, ledger: Ledger::new(dealt) })
+    }
+}
+
+impl<S: ThresholdScheme> System for Parties<'_, S> {
+    fn take(&mut self, step: &Step<'_>, _: &State) -> Result<(), Stop> {
+        let Self { dealt, machines, ledger } = self;
+        let (party, round) = (step.party, step.round);
+        let btc = machines.get_mut(&party).ok_or_else(|| not_honest(party))?;
+        let digest = Digest(Sha256::digest(step.value.to_string()).into());
+        ledger.name(digest, step.value);
+        let value = (*step.value != dealt.bottom).then_some(digest);
+
+        match step.action {
+            "Decide" => {}
+            "Prefinalize" => {
+                let sent = btc.prefinalize(round, value).or_else(|error| refusal(party, error))?;
+                ledger.prefinalized(party, round, value);
+                if let Some(FastShare { round, value, share }) = sent {
+                    let carrier = Carrier::Prefinalization;
+                    ledger.released(party, Parcel { carrier, round, value, share })?;
+                }
+            }
+            "Finalize" => {
+                let sent = btc.finalize(round, value).or_else(|error| refusal(party, error))?;
+                ledger.finalized(party, value);
+                if let Some(SlowShare { round, value, share }) = sent {
+                    let carrier = Carrier::Finalization;
+                    ledger.released(party, Parcel { carrier, round, value, share })?;
+                }
+            }
+            "Receive" | "ReceiveFalse" => {
+                let Parcel { carrier, round, value, share } = ledger.parcel(step, value)?;
+                let received = match carrier {
+                    Carrier::Prefinalization => {
+                        btc.receive_fast(step.sender, &FastShare { round, value, share })
+                    }
+                    Carrier::Finalization => {
+                        btc.receive_slow(step.sender, &SlowShare { round, value, share })
+                    }
+                };
+                ledger.check_blame(step, received.err().map(|error| error.sender).as_slice())?;
+            }
+            "Output" => ledger.match_output(party),
+            _ => return Err(step.unknown_action().into()),
+        }
+        while let Some(output) = btc.next_output() {
+            ledger.output(party, output)?;
+        }
+        Ok(())
+    }
+
+    fn observe(&self, party: Party, after: &State) -> Result<Vec<(&'static str, Value)>, Stop> {
+        self.ledger.observe(self.machines.get(&party).ok_or_else(|| not_honest(party))?, after)
+    }
+}
+
+fn refusal<T>(party: Party, error: OutOfOrder) -> Result<T, Stop> {
+    diverged(party, format_args!("refused: {error}"))
+}

@@ -1,0 +1,264 @@
+//! `models.toml`: what TLC checks, and what is replayed on the code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+const FORMAT: &str = "prefin-models";
+const VERSION: u32 = 1;
+
+/// The list of models and replays, with each one's TLC configuration put together.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Catalogue {
+    format: String,
+    version: u32,
+    #[serde(default, rename = "config")]
+    pieces: BTreeMap<String, String>,
+    /// The models, in the file's order.
+    #[serde(default, rename = "model")]
+    pub models: Vec<Model>,
+    /// The replays, in the file's order.
+    #[serde(default, rename = "replay")]
+    pub replays: Vec<Replay>,
+}
+
+/// One exhaustive run of TLC, and what must come of it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    /// Its name on the command line.
+    pub name: String,
+    /// What it shows, in a line.
+    pub about: String,
+    /// The root module.
+    pub module: String,
+    /// What TLC must find.
+    pub expected: Expected,
+    /// The invariant or property that a counterexample or a witness must violate.
+    pub violates: Option<String>,
+    /// The erratum that it confirms.
+    pub erratum: Option<String>,
+    /// The size of the instance, in words.
+    pub bounds: String,
+    /// When it is run.
+    pub tier: Tier,
+    /// Whether a dead action fails it.
+    #[serde(default)]
+    pub coverage: bool,
+    /// The actions that its configuration rules out on purpose.
+    #[serde(default)]
+    pub unused: Vec<String>,
+    #[serde(default, rename = "use")]
+    pieces: Vec<String>,
+    /// The whole TLC configuration.
+    #[serde(default)]
+    pub config: String,
+}
+
+/// Random behaviours of a specification, for the code to follow.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    /// Its name on the command line.
+    pub name: String,
+    /// What it covers, in a line.
+    pub about: String,
+    /// The root module.
+    pub module: String,
+    /// The code that follows it.
+    pub machine: Machine,
+    /// How many behaviours.
+    pub behaviours: u32,
+    /// The most states in each.
+    pub depth: u32,
+    /// For a mutant of the specification, the action at which the code must part from it.
+    pub diverges_at: Option<String>,
+    #[serde(default, rename = "use")]
+    pieces: Vec<String>,
+    /// The whole TLC configuration.
+    #[serde(default)]
+    pub config: String,
+}
+
+/// What TLC must find in a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expected {
+    /// No violation.
+    Holds,
+    /// A violation, which shows that a changed rule is wrong.
+    Counterexample,
+    /// A violation of "this never happens", which shows that it can.
+    Witness,
+}
+
+/// How long a model takes. Each tier is run with those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    /// Seconds.
+    Quick,
+    /// Up to minutes.
+    Test,
+    /// Longer.
+    Deep,
+}
+
+/// A state machine that behaviours are replayed on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Machine {
+    /// `prefin_btc::Btc`.
+    Btc,
+    /// `prefin_protocol::jolteon::Validator`.
+    Jolteon,
+}
+
+/// The list of models is malformed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("models.toml: {0}")]
+pub struct CatalogueError(String);
+
+impl Catalogue {
+    /// The embedded list.
+    pub fn embedded() -> Result<Self, CatalogueError> {
+        include_str!("../models.toml").parse()
+    }
+
+    fn resolve(&mut self) -> Result<(), String> {
+        if (self.format.as_str(), self.version) != (FORMAT, VERSION) {
+            return Err(format!("it is not {FORMAT}, version {VERSION}"));
+        }
+        self.models.iter().try_for_each(Model::validate)?;
+        let models = self.models.iter_mut().map(|m| (&m.name, &m.module, &m.pieces, &mut m.config));
+        let replays =
+            self.replays.iter_mut().map(|r| (&r.name, &r.module, &r.pieces, &mut r.config));
+        let mut names = BTreeSet::new();
+        for (name, module, pieces, config) in models.chain(replays) {
+            if !names.insert(name) {
+                return Err(format!("{name} is listed twice"));
+            }
+            if crate::file(&format!("{module}.tla")).is_none() {
+                return Err(format!("{name} needs the module {module}, which does not exist"));
+            }
+            let mut texts = Vec::new();
+            for piece in pieces {
+                let missing = || format!("{name} uses {piece}, which is not under [config]");
+                texts.push(self.pieces.get(piece).ok_or_else(missing)?.trim());
+            }
+            *config = format!("{}\n{}\n", texts.join("\n"), config.trim());
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Catalogue {
+    type Err = CatalogueError;
+
+    fn from_str(text: &str) -> Result<Self, CatalogueError> {
+        let mut catalogue: Self =
+            toml::from_str(text).map_err(|error| CatalogueError(error.to_string()))?;
+        catalogue.resolve().map_err(CatalogueError)?;
+        Ok(catalogue)
+    }
+}
+
+impl Model {
+    fn validate(&self) -> Result<(), String> {
+        let Self { name, expected, .. } = self;
+        match (expected, &self.violates) {
+            (Expected::Holds, Some(_)) => Err(format!("{name} holds, so it violates nothing")),
+            (Expected::Holds, None) => Ok(()),
+            (_, None) => Err(format!("{name} must say what its {expected} violates")),
+            (_, Some(_)) if self.coverage => Err(format!("{name} stops early, so has no coverage")),
+            (_, Some(_)) => Ok(()),
+        }
+    }
+}
+
+impl Expected {
+    /// The word in `models.toml`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Counterexample => "counterexample",
+            Self::Witness => "witness",
+        }
+    }
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Tier {
+    /// Every tier, from the quickest.
+    pub const ALL: [Self; 3] = [Self::Quick, Self::Test, Self::Deep];
+
+    /// The word in `models.toml`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Quick => "quick",
+            Self::Test => "test",
+            Self::Deep => "deep",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: &str = r#"
+        format = "prefin-models"
+        version = 1
+        config = { first = "CONSTANT A = 1", second = "CONSTANT B = 2" }
+
+        [[model]]
+        name = "sample"
+        about = "A sample"
+        module = "Btc"
+        expected = "witness"
+        violates = "Never"
+        bounds = "none"
+        tier = "quick"
+        use = ["second", "first"]
+        config = "INVARIANT Never"
+    "#;
+
+    #[test]
+    fn the_embedded_list_is_well_formed() {
+        let catalogue = Catalogue::embedded().unwrap();
+        assert!(!catalogue.models.is_empty() && !catalogue.replays.is_empty());
+    }
+
+    #[test]
+    fn a_configuration_is_its_pieces_in_order() {
+        let config = &SAMPLE.parse::<Catalogue>().unwrap().models[0].config;
+        assert_eq!(config, "CONSTANT B = 2\nCONSTANT A = 1\nINVARIANT Never\n");
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        let twice = format!("{SAMPLE}{}", &SAMPLE[SAMPLE.find("[[model]]").unwrap()..]);
+        for (text, cause) in [
+            (SAMPLE.replace("version = 1", "version = 2"), "version 1"),
+            (SAMPLE.replace("violates", "violate"), "unknown field `violate`"),
+            (SAMPLE.replace("violates = \"Never\"", ""), "must say what its witness violates"),
+            (SAMPLE.replace("witness", "holds"), "violates nothing"),
+            (SAMPLE.replace("bounds", "coverage = true\nbounds"), "no coverage"),
+            (SAMPLE.replace("\"Btc\"", "\"Btcc\""), "the module Btcc"),
+            (SAMPLE.replace("[\"second\"", "[\"third\""), "uses third"),
+            (twice, "listed twice"),
+        ] {
+            let error = text.parse::<Catalogue>().unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}
