@@ -11,6 +11,7 @@ use super::{Element, Polynomial, Row, Shape, VssError};
 use crate::hash::digest;
 
 const KEY_DST: &[u8] = b"prefin/vss/batch/v1";
+const COLUMN_DST: &[u8] = b"prefin/vss/column/v1";
 const COEFFICIENT_DST: &[u8] = b"prefin/vss/coefficient/v1";
 
 /// All of a dealer's randomness. It must be uniform and secret, and is wiped when dropped.
@@ -34,8 +35,8 @@ impl Seed {
         Self(Zeroizing::new(bytes))
     }
 
-    fn derive(&self, shape: Shape, label: &[u8]) -> Self {
-        Self::new(digest(KEY_DST, &[self.0.as_slice(), &shape.to_bytes(), label]))
+    fn derive(&self, dst: &[u8], shape: Shape, label: &[u8]) -> Self {
+        Self::new(digest(dst, &[self.0.as_slice(), &shape.to_bytes(), label]))
     }
 
     fn polynomial(&self, index: usize, coefficients: usize) -> Polynomial {
@@ -50,7 +51,20 @@ impl Seed {
 impl Batch {
     /// The batch that `seed` gives under `label`. Another label gives an independent one.
     pub fn random(shape: Shape, label: &[u8], seed: &Seed) -> Self {
-        Self::adjusted(shape, seed.derive(shape, label), |_, _| ())
+        Self::adjusted(shape, seed.derive(KEY_DST, shape, label), |_, _| ())
+    }
+
+    /// BatchHAVEN's share polynomials for `holder`: uniform, but equal to this batch's at its point.
+    pub(super) fn column(&self, holder: Party) -> Self {
+        let seed = self.seed.derive(COLUMN_DST, self.shape, &holder.0.to_be_bytes());
+        Self::adjusted(self.shape, seed, |index, polynomial| {
+            let found = polynomial.share(holder);
+            if let (Some(constant), Some(recovery)) =
+                (polynomial.0.first_mut(), self.polynomials.get(index))
+            {
+                constant.0 += recovery.share(holder).0 - found.0;
+            }
+        })
     }
 
     fn adjusted(shape: Shape, seed: Seed, adjust: impl Fn(usize, &mut Polynomial)) -> Self {

@@ -39,19 +39,13 @@ impl Vss for Breeze {
     }
 
     fn check(&self, label: &[u8], commitment: &Arc<Commitment>) -> Result<Checked, VssError> {
-        let mut prepared = commitment.prepare(label, self.shape, 0)?;
-        prepared.folded.push(prepared.weights.fold_commitments(&commitment.recovery)?);
-        Ok(Checked(Arc::new(prepared)))
+        commitment.prepare(label, self.shape, 0)?.fold()
     }
 
     fn verify_row(&self, checked: &Checked, holder: Party, row: &Row) -> Result<(), VssError> {
         checked.binds(self.shape, holder, row)?;
-        let claim = Claim {
-            commitment: *checked.0.folded.first().ok_or(VssError::Point)?,
-            holder,
-            value: checked.0.weights.fold_shares(&row.shares),
-            place: (holder.index(), self.shape.holders()),
-        };
+        let folded = *checked.0.folded.first().ok_or(VssError::Point)?;
+        let claim = Claim::of_row(self.shape, folded, &checked.0.weights, holder, row);
         inner_product::verify(&self.generators, &checked.root(), &claim, &row.proof)
     }
 

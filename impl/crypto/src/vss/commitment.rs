@@ -114,6 +114,15 @@ impl Commitment {
     }
 }
 
+impl Prepared {
+    pub(super) fn fold(mut self) -> Result<Checked, VssError> {
+        let columns = [&self.commitment.recovery].into_iter().chain(&self.commitment.columns);
+        self.folded =
+            columns.map(|each| self.weights.fold_commitments(each)).collect::<Result<_, _>>()?;
+        Ok(Checked(Arc::new(self)))
+    }
+}
+
 impl Entry {
     /// Whether this is the commitment to secret `index` of the dealing that `root` names.
     pub fn is_in(&self, root: &Root, label: &[u8], shape: Shape, index: usize) -> bool {

@@ -14,8 +14,8 @@ use prefin_kernel::Party;
 
 use super::field::{evaluate, point};
 use super::merkle::{self, Hash, Tree};
-use super::pedersen::{Generators, scalars};
-use super::{Element, Polynomial, Root, VssError};
+use super::pedersen::{Generators, Weights, scalars};
+use super::{Element, Polynomial, Root, Row, Shape, VssError};
 
 const STATEMENT_DST: &[u8] = b"prefin/vss/inner-product/statement/v1";
 const ROUND_DST: &[u8] = b"prefin/vss/inner-product/round/v1";
@@ -63,6 +63,20 @@ fn statement(root: &Root, commitment: &CompressedRistretto, x: u64, value: &Scal
 
 fn challenge(root: &Hash) -> Scalar {
     Element::hash_of(ROUND_DST, &[root]).0
+}
+
+impl Claim {
+    /// What `row` claims of a folded batch for which every holder got a proof.
+    pub(super) fn of_row(
+        shape: Shape,
+        commitment: RistrettoPoint,
+        weights: &Weights,
+        holder: Party,
+        row: &Row,
+    ) -> Self {
+        let place = (holder.index(), shape.holders());
+        Self { commitment, holder, value: weights.fold_shares(&row.shares), place }
+    }
 }
 
 impl Round {

@@ -13,6 +13,7 @@ mod batch;
 mod breeze;
 mod commitment;
 mod field;
+mod haven;
 #[cfg(feature = "ideal")]
 mod ideal;
 mod inner_product;
@@ -29,6 +30,7 @@ pub use batch::{Batch, Seed};
 pub use breeze::Breeze;
 pub use commitment::{Checked, Column, Commitment, Entry, PolynomialCommitment, Root};
 pub use field::{Element, Polynomial};
+pub use haven::{BatchHaven, Echo, VerifiedEcho};
 #[cfg(feature = "ideal")]
 pub use ideal::IdealVss;
 pub use row::{Leaf, OpenableRow, Row};
