@@ -5,4 +5,5 @@
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
+pub mod breeze;
 pub mod jolteon;
