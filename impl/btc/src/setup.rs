@@ -1,5 +1,7 @@
 //! SETUP: the sharings of one epoch, checked against its stakes.
 
+use std::convert::Infallible;
+
 use prefin_crypto::{Access, ThresholdScheme};
 use prefin_kernel::release::Path;
 use prefin_kernel::{Committee, Party, Weight, rounding};
@@ -74,6 +76,26 @@ impl<T> Sharings<T> {
             | (Self::Fast { fast: entry, .. }, Path::Fast) => Some(entry),
             _ => None,
         }
+    }
+
+    /// The same algorithm, with `convert` applied to each entry.
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Sharings<U> {
+        let Ok(converted) = self.try_map(|entry| Ok::<_, Infallible>(convert(entry)));
+        converted
+    }
+
+    /// As [`Self::map`], but it stops at the first error.
+    pub fn try_map<U, E>(
+        &self,
+        mut convert: impl FnMut(&T) -> Result<U, E>,
+    ) -> Result<Sharings<U>, E> {
+        Ok(match self {
+            Self::Slow(entry) => Sharings::Slow(convert(entry)?),
+            Self::Tight(entry) => Sharings::Tight(convert(entry)?),
+            Self::Fast { slow, fast } => {
+                Sharings::Fast { slow: convert(slow)?, fast: convert(fast)? }
+            }
+        })
     }
 
     /// Each sharing with its entry.

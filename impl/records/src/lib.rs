@@ -4,5 +4,6 @@
 
 mod jsonl;
 pub mod outputs;
+pub mod trace;
 
 pub use jsonl::{MAX_LINE_BYTES, MAX_LINES, ReadError};

@@ -1,0 +1,137 @@
+//! From flags and files to a scenario, and the paths to run on it.
+
+use anyhow::{Context, Result, bail, ensure};
+use prefin_btc::Sharings;
+use prefin_kernel::quorum::fault_bound;
+use prefin_kernel::release::Path;
+use prefin_kernel::{Party, Stake};
+use prefin_sim::{Cryptography, Delays, Scenario, Thresholds};
+use prefin_stake::{LatencyMatrix, Placement, Plan, ReadOptions, StakeTable};
+
+use super::SimulateArgs;
+use crate::inputs::{percent, require_safe};
+use crate::screen::Screen;
+
+/// Invented figures: stakes that fall off like a power law, and regions as points of a plane.
+const SYNTHETIC_STAKES: &[u8] = include_bytes!("synthetic-stakes.txt");
+const SYNTHETIC_LATENCY: &[u8] = include_bytes!("synthetic-latency.csv");
+
+pub struct Experiment {
+    pub stakes: StakeTable,
+    pub scenario: Scenario,
+    /// `None` if only the tight path runs.
+    pub plan: Option<Plan>,
+    pub paths: Vec<(Path, Thresholds)>,
+}
+
+impl Experiment {
+    pub fn new(args: &SimulateArgs, screen: &Screen) -> Result<Self> {
+        let stakes = match &args.stakes {
+            Some(path) => args.stake_file.read(path, screen)?,
+            None => StakeTable::parse(SYNTHETIC_STAKES, &ReadOptions::default())?,
+        };
+        let placement = placement(args, &stakes, screen)?;
+        let delays = Delays::new(stakes.committee(), |from, to| placement.delay(from, to))?;
+        let mut scenario = Scenario::new(stakes.committee().clone(), delays, args.rounds);
+        (scenario.seed, scenario.cpu, scenario.adversary) = (args.seed, args.cpu, args.adversary);
+        if args.no_memo {
+            scenario.cryptography = Cryptography::Real;
+        }
+        pick_faulty(args, &stakes, &mut scenario)?;
+        scenario.check()?;
+
+        let plan = plan(args, &stakes)?;
+        let tight = Plan::tight(stakes.committee())
+            .filter(|_| !args.multisig)
+            .map_or(Thresholds::MultiSig, |plan| {
+                Thresholds::Bls(plan.weights().to_vec(), Sharings::Tight(plan.slow()))
+            });
+        let paths = [
+            (Path::Slow, plan.as_ref().map(slow_path)),
+            (Path::Tight, Some(tight)),
+            (Path::Fast, plan.as_ref().and_then(fast_path)),
+        ];
+        let wanted =
+            paths.into_iter().filter(|(path, _)| args.path.is_none_or(|only| only == *path));
+        let paths: Vec<_> =
+            wanted.filter_map(|(path, thresholds)| Some((path, thresholds?))).collect();
+        ensure!(!paths.is_empty(), "--path fast needs a plan with a fast threshold");
+        Ok(Self { stakes, scenario, plan, paths })
+    }
+}
+
+pub fn slow_path(plan: &Plan) -> Thresholds {
+    Thresholds::Bls(plan.weights().to_vec(), Sharings::Slow(plan.slow()))
+}
+
+pub fn fast_path(plan: &Plan) -> Option<Thresholds> {
+    let thresholds = Sharings::Fast { slow: plan.slow(), fast: plan.fast()? };
+    Some(Thresholds::Bls(plan.weights().to_vec(), thresholds))
+}
+
+pub fn stake_of<'a>(parties: impl IntoIterator<Item = &'a Party>, stakes: &StakeTable) -> Stake {
+    Stake(parties.into_iter().map(|party| stakes.committee().stakes()[party.index()].0).sum())
+}
+
+fn plan(args: &SimulateArgs, stakes: &StakeTable) -> Result<Option<Plan>> {
+    let is_tight = args.path == Some(Path::Tight);
+    let plan = match (&args.plan, args.rounding.is_given()) {
+        (Some(_), true) => {
+            bail!("--plan fixes the weights, so it cannot go with a rounding option")
+        }
+        (None, false) if is_tight => return Ok(None),
+        _ if is_tight => {
+            bail!("the tight path has no rounding: leave out --plan and the rounding options")
+        }
+        (Some(path), false) => Plan::read(path, stakes)?,
+        (None, _) => Plan::round(stakes, &args.rounding.request())?,
+    };
+    require_safe(&plan, stakes)?;
+    Ok(Some(plan))
+}
+
+fn placement(args: &SimulateArgs, stakes: &StakeTable, screen: &Screen) -> Result<Placement> {
+    let matrix = match &args.latency {
+        Some(path) => LatencyMatrix::read(path)?,
+        None => LatencyMatrix::parse(SYNTHETIC_LATENCY)?,
+    };
+    matrix.notes().iter().for_each(|note| screen.warn(note));
+    let usual = matrix.place(stakes)?;
+    let Some((part, centre)) = &args.cluster else { return Ok(usual) };
+
+    let committee = stakes.committee();
+    let mut still_to_move = part.of(committee.total()).0;
+    let regions = committee.parties().zip(committee.stakes()).map(|(party, stake)| {
+        let region = if still_to_move > 0 { centre } else { usual.region(party) };
+        still_to_move = still_to_move.saturating_sub(stake.0);
+        matrix.regions().iter().position(|name| name == region)
+    });
+    let clustered =
+        regions.collect::<Option<_>>().and_then(|regions| Placement::new(&matrix, regions));
+    clustered.with_context(|| {
+        format!("there is no region {centre:?}; the matrix has {}", matrix.regions().join(", "))
+    })
+}
+
+/// The offline and the corrupt together hold at most t.
+fn pick_faulty(args: &SimulateArgs, stakes: &StakeTable, scenario: &mut Scenario) -> Result<()> {
+    let total = stakes.committee().total();
+    if let Some(part) = args.offline {
+        scenario.offline = scenario.pick(part.floor_of(total));
+    }
+    let offline = stake_of(&scenario.offline, stakes);
+    let Some(tolerated) = fault_bound(total).0.checked_sub(offline.0) else {
+        bail!(
+            "with {} of the stake offline there is no quorum: keep it below a third",
+            percent(offline, stakes)
+        );
+    };
+    if args.adversary.is_some_and(|adversary| adversary.corrupts()) {
+        scenario.corrupt = scenario.pick(Stake(tolerated));
+        ensure!(
+            !scenario.corrupt.is_empty(),
+            "no validator can be corrupted without a third of the stake being faulty"
+        );
+    }
+    Ok(())
+}

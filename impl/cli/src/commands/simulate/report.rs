@@ -1,0 +1,262 @@
+//! The results of a simulation, for scripts and for people.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use prefin_kernel::Party;
+use prefin_kernel::release::Path;
+use prefin_sim::{Adversary, Cpu, Report, Thresholds, Violation};
+use serde::Serialize;
+
+use super::SimulateArgs;
+use super::args::{Protocol, cpu_name};
+use super::experiment::{Experiment, stake_of};
+use super::sweep::Point;
+use crate::inputs::percent;
+use crate::screen::plain;
+
+/// The most culprits that the table names for one fault; the JSON has all.
+const MAX_NAMES: usize = 12;
+
+#[derive(Serialize)]
+pub struct Document {
+    protocol: Protocol,
+    simulated: bool,
+    synthetic: Synthetic,
+    validators: usize,
+    rounds: u64,
+    seed: u64,
+    cpu: &'static str,
+    adversary: Option<&'static str>,
+    corrupt: Vec<u32>,
+    offline: Vec<u32>,
+    paths: BTreeMap<&'static str, PathReport>,
+    /// If both the slow and the fast path ran.
+    fast_against_slow: Option<Comparison>,
+    sweep: Vec<Point>,
+}
+
+#[derive(Serialize)]
+struct Synthetic {
+    stakes: bool,
+    latency: bool,
+}
+
+#[derive(Serialize)]
+struct PathReport {
+    scheme: &'static str,
+    /// Of the sharing that the path is named for. A multi-signature has neither.
+    threshold: Option<u32>,
+    total_weight: Option<u32>,
+    #[serde(flatten)]
+    report: Report,
+}
+
+/// The extras are per validator and round.
+#[derive(Serialize)]
+struct Comparison {
+    /// As a part of the slow path's mean overhead, if it has any.
+    overhead_saved: Option<f64>,
+    fast_won: f64,
+    extra_bytes: f64,
+    extra_shares_made: f64,
+    extra_shares_checked: f64,
+}
+
+impl Document {
+    pub fn new(
+        args: &SimulateArgs,
+        experiment: &Experiment,
+        reports: Vec<Report>,
+        sweep: Vec<Point>,
+    ) -> Self {
+        let scenario = &experiment.scenario;
+        let numbers = |parties: &BTreeSet<Party>| parties.iter().map(|party| party.0).collect();
+        let paths: BTreeMap<_, _> = (experiment.paths.iter().zip(reports))
+            .map(|((path, thresholds), report)| {
+                (path.name(), PathReport::new(*path, thresholds, report))
+            })
+            .collect();
+        let both = paths.get(Path::Slow.name()).zip(paths.get(Path::Fast.name()));
+        Self {
+            protocol: args.protocol,
+            simulated: true,
+            synthetic: Synthetic { stakes: args.stakes.is_none(), latency: args.latency.is_none() },
+            validators: scenario.committee.size(),
+            rounds: scenario.rounds,
+            seed: scenario.seed,
+            cpu: cpu_name(scenario.cpu),
+            adversary: scenario.adversary.map(Adversary::name),
+            corrupt: numbers(&scenario.corrupt),
+            offline: numbers(&scenario.offline),
+            fast_against_slow: both.map(|(slow, fast)| Comparison::new(&slow.report, &fast.report)),
+            paths,
+            sweep,
+        }
+    }
+
+    pub fn sweep(&self) -> &[Point] {
+        &self.sweep
+    }
+
+    pub fn violations(&self) -> impl Iterator<Item = (&str, &Violation)> {
+        let swept = self.sweep.iter().flat_map(|point| [&point.slow, &point.fast]);
+        (self.paths.iter().map(|(name, path)| (*name, &path.report.violation)))
+            .chain(swept.map(|path| ("sweep", &path.violation)))
+            .filter_map(|(name, violation)| Some((name, violation.as_ref()?)))
+    }
+
+    pub fn text(&self, args: &SimulateArgs, experiment: &Experiment) -> String {
+        let mut lines = self.setting(experiment);
+        lines.push("\npath\tthreshold\tconsensus\toverhead\tp50\tp99\tmax\tL_r\t⊥ rounds".into());
+        for (path, _) in &experiment.paths {
+            lines.push(self.paths[path.name()].row(*path));
+        }
+        lines.push(
+            "Means and percentiles in ms. Overhead runs from finalization to output.\n".into(),
+        );
+        lines.extend(self.fast_against_slow.as_ref().map(Comparison::text));
+        if let Some(tight) = self.paths.get(Path::Tight.name()) {
+            let (direct, all) = (tight.report.direct_overhead_ms, tight.report.overhead_ms);
+            let part = 100.0 * direct.count as f64 / all.count.max(1) as f64;
+            lines.push(format!("Tight path: at most {:.1} ms where finalization was direct ({part:.0}% of outputs).", direct.max));
+        }
+        if !self.sweep.is_empty() {
+            let row = |name: &str, cell: fn(&Point) -> String| {
+                format!("{name}\t{}", self.sweep.iter().map(cell).collect::<Vec<_>>().join("\t"))
+            };
+            lines.push(row("\ntotal weight", |point| point.total_weight.to_string()));
+            lines.push(row("slow overhead", |point| format!("{:.1}", point.slow.overhead_ms.mean)));
+            lines.push(
+                row("fast overhead", |point| format!("{:.1}", point.fast.overhead_ms.mean)) + "\n",
+            );
+        }
+        lines.extend(self.culprits(experiment));
+        lines.extend(self.violations().map(|(name, violation)| {
+            format!("VIOLATED ({name}): {:?}: {}.", violation.property, violation.detail)
+        }));
+        if self.violations().next().is_none() {
+            lines.push("Agreement, Secrecy and Total Order held at every step; Termination and Validity after GST.".into());
+        }
+        let recorded = experiment.paths.last().map_or("", |(path, _)| path.name());
+        for (what, file) in [
+            (format!("{recorded} path's trace"), &args.trace),
+            (format!("{recorded} path's outputs"), &args.outputs),
+            ("plot".into(), &args.plot),
+        ] {
+            lines.extend(
+                file.iter()
+                    .map(|file| format!("Wrote the {what} to {}", plain(&file.to_string_lossy()))),
+            );
+        }
+        lines.join("\n")
+    }
+
+    fn setting(&self, Experiment { stakes, scenario, .. }: &Experiment) -> Vec<String> {
+        let label = |is_synthetic| if is_synthetic { "synthetic" } else { "given" };
+        let mut lines = vec![format!(
+            "Simulated Jolteon: {} validators, {} stakes, {} network, {} rounds, seed {}, {}.",
+            self.validators,
+            label(self.synthetic.stakes),
+            label(self.synthetic.latency),
+            self.rounds,
+            self.seed,
+            if scenario.cpu == Cpu::None { "no CPU time" } else { "measured CPU time" },
+        )];
+        lines.extend(self.adversary.map(|name| format!("Adversary: {name}.")));
+        for (kind, parties) in [("Corrupt", &scenario.corrupt), ("Offline", &scenario.offline)] {
+            if !parties.is_empty() {
+                let part = percent(stake_of(parties, stakes), stakes);
+                lines.push(format!(
+                    "{kind}: {} of the validators, with {part} of the stake.",
+                    parties.len()
+                ));
+            }
+        }
+        lines
+    }
+
+    fn culprits(&self, Experiment { stakes, .. }: &Experiment) -> Vec<String> {
+        let mut by_fault: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
+        for culprit in self.paths.values().flat_map(|path| &path.report.culprits) {
+            by_fault.entry(&culprit.fault).or_default().insert(culprit.validator);
+        }
+        let name = |&number: &u32| match stakes.label(Party(number)) {
+            Some(label) => format!("{number} ({})", plain(label)),
+            None => number.to_string(),
+        };
+        let line = |(fault, senders): (&str, BTreeSet<u32>)| {
+            let mut names: Vec<_> = senders.iter().take(MAX_NAMES).map(name).collect();
+            if senders.len() > MAX_NAMES {
+                names.push(format!("and {} more (see --json)", senders.len() - MAX_NAMES));
+            }
+            format!("Caught sending {fault}: validator {}.", names.join(", "))
+        };
+        by_fault.into_iter().map(line).collect()
+    }
+}
+
+impl PathReport {
+    fn new(path: Path, thresholds: &Thresholds, report: Report) -> Self {
+        let Thresholds::Bls(weights, thresholds) = thresholds else {
+            return Self { scheme: "multisig-bls", threshold: None, total_weight: None, report };
+        };
+        let total_weight = Some(prefin_kernel::rounding::total_weight(weights).0);
+        Self {
+            scheme: "threshold-bls",
+            threshold: thresholds.get(path).map(|weight| weight.0),
+            total_weight,
+            report,
+        }
+    }
+
+    fn row(&self, path: Path) -> String {
+        let threshold = self
+            .threshold
+            .zip(self.total_weight)
+            .map_or("multi-signature".into(), |(threshold, total)| {
+                format!("{threshold} of {total}")
+            });
+        let Report { consensus_ms, overhead_ms: overhead, round_latency_ms, bottom_rounds, .. } =
+            self.report;
+        let times = [
+            consensus_ms.mean,
+            overhead.mean,
+            overhead.p50,
+            overhead.p99,
+            overhead.max,
+            round_latency_ms.mean,
+        ];
+        format!(
+            "{}\t{threshold}\t{}\t{bottom_rounds}",
+            path.name(),
+            times.map(|ms| format!("{ms:.1}")).join("\t")
+        )
+    }
+}
+
+impl Comparison {
+    fn new(slow: &Report, fast: &Report) -> Self {
+        let (before, after) = (slow.overhead_ms.mean, fast.overhead_ms.mean);
+        Self {
+            overhead_saved: (before > 0.0).then(|| 1.0 - after / before),
+            fast_won: fast.won_by.fast,
+            extra_bytes: fast.bytes.shares_at_prefinalize,
+            extra_shares_made: fast.work.shares_made - slow.work.shares_made,
+            extra_shares_checked: fast.work.shares_checked - slow.work.shares_checked,
+        }
+    }
+
+    fn text(&self) -> String {
+        let gain = match self.overhead_saved {
+            Some(saved) if saved < 0.0 => format!("{:.1}% more overhead", -100.0 * saved),
+            Some(saved) => format!("{:.1}% less overhead", 100.0 * saved),
+            None => "no overhead to save".into(),
+        };
+        format!(
+            "Fast path: {gain}; first for {:.1}% of outputs; {:+.0} bytes and {:+.1} share checks per validator and round.",
+            100.0 * self.fast_won,
+            self.extra_bytes,
+            self.extra_shares_checked,
+        )
+    }
+}

@@ -1,0 +1,230 @@
+//! The host of every validator: it delivers inputs in virtual time, and carries out effects.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use prefin_btc::{RoundOutput, Setup};
+use prefin_crypto::ThresholdScheme;
+use prefin_kernel::{Party, Round};
+use prefin_protocol::jolteon::{Effect, Event, Input, Message, Payload, Task, Validator};
+use rand::RngExt;
+use rand_chacha::ChaCha20Rng;
+
+use crate::adversary::Tamperer;
+use crate::measure::{Measurements, round_of};
+use crate::memo::Meter;
+use crate::monitor::Monitor;
+use crate::network::Network;
+use crate::progress::Progress;
+use crate::queue::Queue;
+use crate::recorder::Recorder;
+use crate::scenario::Stream;
+use crate::{Cpu, Report, Scenario, SimError, Violation};
+
+pub(crate) struct Engine<'a, 'sinks, S: ThresholdScheme> {
+    scenario: &'a Scenario,
+    nodes: Vec<Node<S>>,
+    queue: Queue<(Party, Arrival)>,
+    network: Network<'a>,
+    tamperer: Tamperer<'a>,
+    payloads: ChaCha20Rng,
+    meter: Meter,
+    monitor: Monitor<'a, S>,
+    progress: Progress<'a>,
+    measurements: Measurements,
+    recorder: Recorder<'sinks>,
+}
+
+struct Node<S: ThresholdScheme> {
+    validator: Validator<S>,
+    is_honest: bool,
+    is_online: bool,
+    /// The end of its last step. Its one core takes the next input no sooner.
+    clock: Duration,
+}
+
+enum Arrival {
+    Message(Party, Rc<Message>),
+    Local(Input<'static>),
+}
+
+/// Why a run ends early.
+enum Stop {
+    Violation(Violation),
+    Error(SimError),
+}
+
+impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
+    pub fn new(
+        scenario: &'a Scenario,
+        setup: &'a Setup<S>,
+        validators: Vec<Validator<S>>,
+        tamperer: Tamperer<'a>,
+        meter: Meter,
+        recorder: Recorder<'sinks>,
+    ) -> Self {
+        let node = |(party, validator)| Node {
+            validator,
+            is_honest: scenario.is_honest(party),
+            is_online: !scenario.offline.contains(&party),
+            clock: Duration::ZERO,
+        };
+        Self {
+            scenario,
+            nodes: scenario.committee.parties().zip(validators).map(node).collect(),
+            queue: Queue::new(),
+            network: Network::new(scenario),
+            tamperer,
+            payloads: scenario.rng(Stream::Payloads),
+            meter,
+            monitor: Monitor::new(setup, scenario.faulty()),
+            progress: Progress::new(scenario),
+            measurements: Measurements::new(scenario.rounds),
+            recorder,
+        }
+    }
+
+    pub fn run(mut self) -> Result<Report, SimError> {
+        let violation = match self.run_rounds() {
+            Ok(()) => None,
+            Err(Stop::Violation(violation)) => Some(violation),
+            Err(Stop::Error(error)) => return Err(error),
+        };
+        self.recorder.finish()?;
+        Ok(self.measurements.report(self.progress.completed(), violation))
+    }
+
+    fn run_rounds(&mut self) -> Result<(), Stop> {
+        self.monitor.start()?;
+        for party in self.scenario.committee.parties() {
+            self.deliver(party, Duration::ZERO, Arrival::Local(Input::Start));
+        }
+        let mut urgent = VecDeque::new();
+        while self.progress.completed() < self.scenario.rounds {
+            let Some((time, (party, arrival))) = self.queue.pop() else {
+                return Ok(self.progress.check_deadline(Duration::MAX)?);
+            };
+            self.progress.check_deadline(time)?;
+            let node = &mut self.nodes[party.index()];
+            node.clock = node.clock.max(time);
+            match arrival {
+                Arrival::Message(sender, message) => {
+                    self.step(party, Input::Message(sender, &message), &mut urgent)?
+                }
+                Arrival::Local(input) => self.step(party, input, &mut urgent)?,
+            }
+            while let Some(input) = urgent.pop_front() {
+                self.step(party, input, &mut urgent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `party` one input. Its follow-ups with no delay go to `urgent`.
+    fn step(
+        &mut self,
+        party: Party,
+        input: Input<'_>,
+        urgent: &mut VecDeque<Input<'static>>,
+    ) -> Result<(), Stop> {
+        let node = &mut self.nodes[party.index()];
+        let round = match &input {
+            Input::Message(_, message) => round_of(message),
+            Input::Task(Task::OrderVote(round)) => Some(*round),
+            Input::Task(Task::Finalize) => Some(node.validator.btc().last_finalized() + 1),
+            _ => None,
+        };
+        // Setup and the monitor use the scheme too, at no validator's cost.
+        self.meter.read();
+        let start = (self.scenario.cpu == Cpu::Measured).then(Instant::now);
+        let effects = node.validator.handle(input);
+        let reading = self.meter.read();
+        node.clock += start.map_or(Duration::ZERO, |start| start.elapsed() + reading.saved);
+
+        let (now, is_honest) = (node.clock, node.is_honest);
+        if is_honest {
+            self.progress.entered(node.validator.round(), now);
+            self.measurements.worked(round, reading.work);
+        }
+        for effect in effects {
+            match effect {
+                Effect::Broadcast(message) => {
+                    self.send(party, message, self.scenario.committee.parties().collect())
+                }
+                Effect::Send(receiver, message) => self.send(party, message, vec![receiver]),
+                Effect::Schedule { task, after } if after.is_zero() => {
+                    urgent.push_back(Input::Task(task))
+                }
+                Effect::Schedule { task, after } => {
+                    self.deliver(party, now + after, Arrival::Local(Input::Task(task)))
+                }
+                Effect::RequestPayload(round) => urgent.push_back(self.payload(round, now)),
+                Effect::Event(event) if is_honest => self.observe_event(party, &event, now)?,
+                Effect::Output(output) if is_honest => self.observe_output(party, &output, now)?,
+                // Nobody restarts or executes blocks here, and corrupt validators log nothing.
+                Effect::Store(_) | Effect::Commit(_) | Effect::Event(_) | Effect::Output(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn payload(&mut self, round: Round, now: Duration) -> Input<'static> {
+        self.measurements.proposed(round, now);
+        let bytes = self.payloads.random::<[u8; 32]>().to_vec();
+        Input::Payload(round, Payload::new(bytes).unwrap_or_default())
+    }
+
+    fn send(&mut self, sender: Party, message: Message, receivers: Vec<Party>) {
+        let node = &self.nodes[sender.index()];
+        let now = node.clock;
+        let copies = if node.is_honest {
+            self.measurements.sent(&message, receivers.iter().filter(|&&to| to != sender).count());
+            let message = Rc::new(message);
+            receivers.into_iter().map(|receiver| (receiver, Rc::clone(&message))).collect()
+        } else {
+            self.tamperer.tamper(sender, node.validator.round(), message, receivers)
+        };
+        for (receiver, message) in copies {
+            if let Some(time) = self.network.arrival(sender, receiver, now) {
+                self.deliver(receiver, time, Arrival::Message(sender, message));
+            }
+        }
+    }
+
+    fn deliver(&mut self, party: Party, time: Duration, arrival: Arrival) {
+        if self.nodes[party.index()].is_online {
+            self.queue.push(time, (party, arrival));
+        }
+    }
+
+    fn observe_event(&mut self, party: Party, event: &Event, now: Duration) -> Result<(), Stop> {
+        self.recorder.event(party, event, now)?;
+        self.measurements.event(party, event, now);
+        Ok(self.monitor.event(party, event)?)
+    }
+
+    fn observe_output(
+        &mut self,
+        party: Party,
+        output: &RoundOutput,
+        now: Duration,
+    ) -> Result<(), Stop> {
+        self.recorder.output(party, output, now)?;
+        self.measurements.output(party, output, now);
+        self.monitor.output(party, output.round, output.value, &output.output)?;
+        Ok(self.progress.output(party, output.round, output.value, now)?)
+    }
+}
+
+impl From<Violation> for Stop {
+    fn from(violation: Violation) -> Self {
+        Self::Violation(violation)
+    }
+}
+
+impl From<SimError> for Stop {
+    fn from(error: SimError) -> Self {
+        Self::Error(error)
+    }
+}

@@ -1,0 +1,277 @@
+//! What a run measured. All of it is about honest validators, and the rounds that were asked for.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use prefin_btc::{RoundOutput, Source};
+use prefin_kernel::release::Path;
+use prefin_kernel::{Party, Round};
+use prefin_protocol::jolteon::{Event, Fault, Message};
+use serde::Serialize;
+
+use crate::Violation;
+
+/// The result of one run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The rounds that every honest validator output.
+    pub rounds: Round,
+    /// How many rounds were ⊥.
+    pub bottom_rounds: usize,
+    /// From a block's proposal to its finalization, per validator and block.
+    pub consensus_ms: Summary,
+    /// From finalization to output, per validator and round.
+    pub overhead_ms: Summary,
+    /// The same, where the validator finalized on that round's own order votes.
+    pub direct_overhead_ms: Summary,
+    /// The paper's L_r: the greatest overhead of each round.
+    pub round_latency_ms: Summary,
+    /// What gave each output first.
+    pub won_by: Sources,
+    /// Sent per validator and round.
+    pub bytes: Bytes,
+    /// Done per validator and round.
+    pub work: Work,
+    /// How many times a validator asked a peer for a block.
+    pub block_requests: u64,
+    /// The validators that were caught, and at what.
+    pub culprits: Vec<Culprit>,
+    /// The broken property that ended the run, if one did.
+    pub violation: Option<Violation>,
+}
+
+/// A distribution. Percentiles are by nearest rank; with no samples, all is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of samples.
+    pub count: usize,
+    /// Their mean.
+    pub mean: f64,
+    /// Their median.
+    pub p50: f64,
+    /// Their 99th percentile.
+    pub p99: f64,
+    /// The greatest.
+    pub max: f64,
+}
+
+/// Parts of all outputs, from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sources {
+    /// From the slow sharing.
+    pub slow: f64,
+    /// From the tight sharing.
+    pub tight: f64,
+    /// From the fast sharing.
+    pub fast: f64,
+    /// From a peer, while catching up.
+    pub peer: f64,
+}
+
+/// Encoded messages to other validators, without transport framing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Bytes {
+    /// Proposals, votes, order votes, timeouts and catching up.
+    pub consensus: f64,
+    /// What shares add to order votes.
+    pub shares_at_prefinalize: f64,
+    /// The messages that carry a share alone.
+    pub shares_at_finalize: f64,
+}
+
+/// Calls to the threshold scheme, whether or not the memo answered them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Work {
+    /// PEval.
+    pub shares_made: f64,
+    /// PVer.
+    pub shares_checked: f64,
+    /// Comb.
+    pub combinations: f64,
+}
+
+/// A validator that an honest one caught.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Culprit {
+    /// The validator, counted from 0.
+    pub validator: u32,
+    /// What it sent.
+    pub fault: String,
+    /// How often an honest validator saw that.
+    pub times: u64,
+}
+
+impl Summary {
+    fn of(mut samples: Vec<Duration>) -> Self {
+        samples.sort_unstable();
+        let count = samples.len();
+        let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
+        let percentile = |p: usize| {
+            samples.get((count * p).div_ceil(100).saturating_sub(1)).map_or(0.0, |&time| ms(time))
+        };
+        let mean = ms(samples.iter().sum()) / count.max(1) as f64;
+        Self { count, mean, p50: percentile(50), p99: percentile(99), max: percentile(100) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Measurements {
+    last_round: Round,
+    proposed_at: BTreeMap<Round, Duration>,
+    /// When each round that awaits its output was finalized, and whether directly.
+    finalized_at: BTreeMap<(Party, Round), (Duration, bool)>,
+    consensus: Vec<Duration>,
+    overhead: Vec<Duration>,
+    direct_overhead: Vec<Duration>,
+    /// Each round's greatest overhead, and whether it is ⊥.
+    rounds: BTreeMap<Round, (Duration, bool)>,
+    sources: Sources,
+    bytes: Bytes,
+    work: Work,
+    block_requests: u64,
+    faults: BTreeMap<(Party, Fault), u64>,
+}
+
+impl Measurements {
+    pub fn new(last_round: Round) -> Self {
+        Self { last_round, ..Self::default() }
+    }
+
+    pub fn proposed(&mut self, round: Round, now: Duration) {
+        self.proposed_at.entry(round).or_insert(now);
+    }
+
+    pub fn sent(&mut self, message: &Message, copies: usize) {
+        if round_of(message).is_some_and(|round| round > self.last_round) {
+            return;
+        }
+        let size = |encoded: std::io::Result<usize>| (encoded.unwrap_or(0) * copies) as f64;
+        let whole = size(borsh::object_length(message));
+        match message {
+            Message::Share(_) => self.bytes.shares_at_finalize += whole,
+            Message::OrderVote { share: Some(share), .. } => {
+                let share = size(borsh::object_length(share));
+                self.bytes.shares_at_prefinalize += share;
+                self.bytes.consensus += whole - share;
+            }
+            _ => self.bytes.consensus += whole,
+        }
+        self.block_requests += u64::from(matches!(message, Message::BlockRequest { .. }));
+    }
+
+    pub fn worked(&mut self, round: Option<Round>, work: Work) {
+        if round.is_none_or(|round| round <= self.last_round) {
+            self.work.shares_made += work.shares_made;
+            self.work.shares_checked += work.shares_checked;
+            self.work.combinations += work.combinations;
+        }
+    }
+
+    pub fn event(&mut self, party: Party, event: &Event, now: Duration) {
+        match *event {
+            Event::Finalize { round, value, is_direct } if round <= self.last_round => {
+                self.finalized_at.insert((party, round), (now, is_direct));
+                let proposed_at = value.and(self.proposed_at.get(&round));
+                self.consensus.extend(proposed_at.map(|&then| now - then));
+            }
+            Event::Fault(sender, fault) => *self.faults.entry((sender, fault)).or_default() += 1,
+            _ => {}
+        }
+    }
+
+    pub fn output(&mut self, party: Party, output: &RoundOutput, now: Duration) {
+        let Some((finalized_at, is_direct)) = self.finalized_at.remove(&(party, output.round))
+        else {
+            return;
+        };
+        let overhead = now - finalized_at;
+        self.overhead.push(overhead);
+        self.direct_overhead.extend(is_direct.then_some(overhead));
+        let (greatest, _) =
+            self.rounds.entry(output.round).or_insert((overhead, output.value.is_none()));
+        *greatest = overhead.max(*greatest);
+        *match output.source {
+            Source::Shares(Path::Slow) => &mut self.sources.slow,
+            Source::Shares(Path::Tight) => &mut self.sources.tight,
+            Source::Shares(Path::Fast) => &mut self.sources.fast,
+            Source::Peer => &mut self.sources.peer,
+        } += 1.0;
+    }
+
+    pub fn report(self, completed: Round, violation: Option<Violation>) -> Report {
+        let outputs = self.overhead.len().max(1) as f64;
+        let Self { sources, bytes, work, .. } = self;
+        Report {
+            rounds: completed.min(self.last_round),
+            bottom_rounds: self.rounds.values().filter(|(_, is_bottom)| *is_bottom).count(),
+            consensus_ms: Summary::of(self.consensus),
+            overhead_ms: Summary::of(self.overhead),
+            direct_overhead_ms: Summary::of(self.direct_overhead),
+            round_latency_ms: Summary::of(
+                self.rounds.values().map(|(greatest, _)| *greatest).collect(),
+            ),
+            won_by: Sources {
+                slow: sources.slow / outputs,
+                tight: sources.tight / outputs,
+                fast: sources.fast / outputs,
+                peer: sources.peer / outputs,
+            },
+            bytes: Bytes {
+                consensus: bytes.consensus / outputs,
+                shares_at_prefinalize: bytes.shares_at_prefinalize / outputs,
+                shares_at_finalize: bytes.shares_at_finalize / outputs,
+            },
+            work: Work {
+                shares_made: work.shares_made / outputs,
+                shares_checked: work.shares_checked / outputs,
+                combinations: work.combinations / outputs,
+            },
+            block_requests: self.block_requests,
+            culprits: (self.faults.into_iter())
+                .map(|((sender, fault), times)| Culprit {
+                    validator: sender.0,
+                    fault: fault.to_string(),
+                    times,
+                })
+                .collect(),
+            violation,
+        }
+    }
+}
+
+/// The round that a message is part of. Catching up is part of none.
+pub(crate) fn round_of(message: &Message) -> Option<Round> {
+    match message {
+        Message::Proposal { block, .. } => Some(block.round),
+        Message::Vote { data, .. } => Some(data.block.round),
+        Message::OrderVote { block, .. } => Some(block.round),
+        Message::Timeout { round, .. } => Some(*round),
+        Message::Share(share) => Some(share.round),
+        Message::Sync { justification, .. } => Some(justification.round()),
+        Message::BlockRequest { .. }
+        | Message::Blocks(_)
+        | Message::OutputRequest(_)
+        | Message::Outputs(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_by_nearest_rank() {
+        let summary = Summary::of((1..=200).rev().map(Duration::from_millis).collect());
+        assert_eq!(
+            summary,
+            Summary { count: 200, mean: 100.5, p50: 100.0, p99: 198.0, max: 200.0 }
+        );
+        assert_eq!(Summary::of(Vec::new()), Summary::default());
+    }
+}

@@ -1,0 +1,149 @@
+//! Who runs, on what network, and against whom.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use prefin_kernel::{Committee, Party, Round, Stake};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha20Rng;
+
+use crate::{Adversary, Delays, SimError};
+
+/// What computing costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    /// Nothing, so a run is a function of its seed.
+    None,
+    /// What it took on this machine, with one core a validator.
+    Measured,
+}
+
+/// Which cryptography the validators run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cryptography {
+    /// The real schemes. A check that one validator has made is not computed again for the next,
+    /// and one sharing's output for a round is combined once.
+    Memoised,
+    /// The real schemes, with every validator computing everything.
+    Real,
+    /// The symbolic scheme. Under [`Cpu::None`] it gives the same times as the real ones.
+    Ideal,
+}
+
+/// Everything about a run but its thresholds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// The validators.
+    pub committee: Committee,
+    /// The network.
+    pub delays: Delays,
+    /// The run ends when every honest validator has output this round.
+    pub rounds: Round,
+    /// Fixes the keys, the payloads and the adversary's choices.
+    pub seed: u64,
+    /// What computing costs.
+    pub cpu: Cpu,
+    /// Which cryptography runs.
+    pub cryptography: Cryptography,
+    /// What the corrupt validators, or the network, do.
+    pub adversary: Option<Adversary>,
+    /// The corrupt validators. With the offline ones, they may exceed t, to show what breaks.
+    pub corrupt: BTreeSet<Party>,
+    /// The validators that never start.
+    pub offline: BTreeSet<Party>,
+}
+
+/// Each use of randomness has its own stream, so that one does not shift another.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Faulty,
+    VoteKeys,
+    Sharings,
+    Payloads,
+    Network,
+    Adversary,
+}
+
+impl Scenario {
+    /// The largest committee: every round has a few times its square in messages.
+    pub const MAX_VALIDATORS: usize = 1000;
+    /// The limit on validators × rounds, which bounds the measurements' memory.
+    pub const MAX_OUTPUTS: u64 = 2_000_000;
+
+    /// An honest run with seed 0, free computing and memoised cryptography.
+    pub fn new(committee: Committee, delays: Delays, rounds: Round) -> Self {
+        Self {
+            committee,
+            delays,
+            rounds,
+            seed: 0,
+            cpu: Cpu::None,
+            cryptography: Cryptography::Memoised,
+            adversary: None,
+            corrupt: BTreeSet::new(),
+            offline: BTreeSet::new(),
+        }
+    }
+
+    /// Goes through the honest validators in a seeded order, and picks each that fits in `budget`.
+    pub fn pick(&self, mut budget: Stake) -> BTreeSet<Party> {
+        let mut candidates: Vec<_> = self.committee.parties().collect();
+        candidates.shuffle(&mut self.rng(Stream::Faulty));
+        candidates.retain(|&party| {
+            let stake = self.committee.stakes()[party.index()];
+            let fits = self.is_honest(party) && stake <= budget;
+            budget.0 -= if fits { stake.0 } else { 0 };
+            fits
+        });
+        candidates.into_iter().collect()
+    }
+
+    /// Refuses a scenario that is inconsistent or past a limit.
+    pub fn check(&self) -> Result<(), SimError> {
+        let validators = self.committee.size();
+        let max = Self::MAX_OUTPUTS / validators as u64;
+        if !(1..=max).contains(&self.rounds) {
+            Err(SimError::Rounds { validators, max })
+        } else if self.delays.size() != validators {
+            Err(SimError::OtherNetwork)
+        } else if let Some(party) = self.faulty().find(|&party| !self.committee.contains(party)) {
+            Err(SimError::Stranger(party))
+        } else if self.honest().next().is_none() {
+            Err(SimError::NobodyHonest)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn is_honest(&self, party: Party) -> bool {
+        !self.corrupt.contains(&party) && !self.offline.contains(&party)
+    }
+
+    pub(crate) fn honest(&self) -> impl Iterator<Item = Party> {
+        self.committee.parties().filter(|&party| self.is_honest(party))
+    }
+
+    /// The specification's corrupt set, in which an offline validator is a silent corrupt one.
+    pub(crate) fn faulty(&self) -> impl Iterator<Item = Party> {
+        self.corrupt.union(&self.offline).copied()
+    }
+
+    /// The round timeout: well above the three message delays that a round can take.
+    pub(crate) fn patience(&self) -> Duration {
+        let floor = Duration::from_secs(if self.cpu == Cpu::Measured { 10 } else { 1 });
+        floor.max(self.delays.longest() * 5)
+    }
+
+    /// From this time on, every message arrives after its usual delay.
+    pub(crate) fn gst(&self) -> Duration {
+        self.patience() * if self.adversary == Some(Adversary::Partition) { 10 } else { 0 }
+    }
+
+    pub(crate) fn rng(&self, stream: Stream) -> ChaCha20Rng {
+        let mut rng = ChaCha20Rng::seed_from_u64(self.seed);
+        rng.set_stream(stream as u64);
+        rng
+    }
+}
