@@ -31,7 +31,8 @@ pub(crate) fn digest<const N: usize>(dst: &[u8], parts: &[&[u8]]) -> [u8; N] {
     bytes
 }
 
-/// A scalar that nobody knows before `parts` are fixed. 384 bits are reduced, so it has no bias.
+/// A scalar that nobody knows before `parts` are fixed. Reducing 384 bits leaves it uniform
+/// to within 2⁻¹²⁸.
 pub(crate) fn challenge(dst: &[u8], parts: &[&[u8]]) -> Scalar {
     let base = Scalar::from(256);
     let bytes: [u8; 48] = digest(dst, parts);

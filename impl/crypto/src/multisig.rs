@@ -54,11 +54,6 @@ pub struct Certificate {
     pub signers: Vec<Party>,
 }
 
-/// One validator's signature, in the subgroup.
-#[derive(Clone, Debug)]
-#[doc(hidden)]
-pub struct PartialSignature(G1Affine);
-
 /// Why credentials were refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -198,7 +193,7 @@ impl MultiSig {
 
 impl ThresholdScheme for MultiSig {
     type KeyShare = KeyShare;
-    type Verified = Verified<PartialSignature>;
+    type Verified = Verified<G1Affine>;
 
     const UNIQUE: bool = false;
 
@@ -228,7 +223,7 @@ impl ThresholdScheme for MultiSig {
             return Err(false_share);
         }
         let context = ShareContext::new(&self.fingerprint, input);
-        Ok(Verified { context, sender, value: PartialSignature(signature) })
+        Ok(Verified { context, sender, value: signature })
     }
 
     fn combine(&self, input: &[u8], shares: &[Self::Verified]) -> Result<Output, CombineError> {
@@ -239,7 +234,7 @@ impl ThresholdScheme for MultiSig {
         for share in shares {
             let i = share.sender.index();
             *bitmap.get_mut(i / 8).ok_or(CombineError::ForeignShare)? |= 1 << (i % 8);
-            signature += share.value.0;
+            signature += share.value;
         }
         Ok(Output([signature.to_compressed().as_slice(), &bitmap].concat()))
     }

@@ -112,18 +112,24 @@ impl<R: BufRead> Iterator for Lines<R> {
 impl Line {
     /// The line as a `T`. A field of `T` that appears twice is an error.
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
-        serde_json::from_str(&self.text).map_err(|error| {
-            if error.is_eof() {
-                return self.error(
-                    "the object does not end on its line: is the file cut short, or indented?",
-                );
-            }
-            // The parser saw this line alone, so its own line number would mislead.
-            let (message, column) = (error.to_string(), error.column());
-            let cause =
-                message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-            self.error(format_args!("{} (column {column})", abridged(cause)))
-        })
+        serde_json::from_str(&self.text).map_err(|error| self.error(self.explain(&error)))
+    }
+
+    fn explain(&self, error: &serde_json::Error) -> String {
+        if error.is_eof() {
+            return "the object does not end on its line: is the file cut short, or indented?"
+                .into();
+        }
+        if error.is_syntax() && self.text.contains('\r') {
+            return "lines must end in LF or CRLF, not in CR alone".into();
+        }
+        // The parser saw this line alone, so its own line number would mislead.
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let cause = cause
+            .replace("expected u32", "expected an unsigned 32-bit integer")
+            .replace("expected u64", "expected an unsigned 64-bit integer");
+        format!("{} (column {})", abridged(&cause), error.column())
     }
 
     /// Checks that this is a header with this `format` and `version`.

@@ -16,13 +16,9 @@ use crate::{Access, CombineError, FalseShare, Output, Share, ThresholdScheme};
 const BATCH_SEED_DST: &[u8] = b"prefin/bls/batch-seed/v1";
 const BATCH_COEFFICIENT_DST: &[u8] = b"prefin/bls/batch-coefficient/v1";
 
-/// A share's points, each in the subgroup.
-#[derive(Clone, Debug)]
-pub struct Points(Arc<[G1Affine]>);
-
 impl ThresholdScheme for ThresholdBls {
     type KeyShare = KeyShare;
-    type Verified = Verified<Points>;
+    type Verified = Verified<Arc<[G1Affine]>>;
 
     const UNIQUE: bool = true;
 
@@ -63,20 +59,14 @@ impl ThresholdScheme for ThresholdBls {
         let holds = batch.is_none_or(|(key, signature)| {
             signs_in_g1(key, Point::hash(DST.as_bytes(), input), signature)
         });
-        if holds {
-            Ok(Verified { context, sender, value: Points(points) })
-        } else {
-            Err(false_share)
-        }
+        if holds { Ok(Verified { context, sender, value: points }) } else { Err(false_share) }
     }
 
     fn combine(&self, input: &[u8], shares: &[Self::Verified]) -> Result<Output, CombineError> {
         let shares = ShareContext::new(&self.id, input).authorised(self.access(), shares)?;
         let (indices, points): (Vec<_>, Vec<G1Affine>) = shares
             .iter()
-            .flat_map(|share| {
-                self.layout.indices_of(share.sender).zip(share.value.0.iter().copied())
-            })
+            .flat_map(|share| self.layout.indices_of(share.sender).zip(share.value.iter().copied()))
             .take(self.layout.threshold as usize)
             .unzip();
         let lambdas = lagrange_at_zero(&indices).ok_or(CombineError::BelowThreshold)?;

@@ -1,6 +1,7 @@
 //! The outputs file: a chain's threshold outputs, with all that is needed to check them offline.
 //!
-//! A [`Writer`] makes one and [`verify`] checks one. `docs/outputs.md` defines the format.
+//! A [`Writer`] makes one and [`verify`] checks one. The manual's page `docs/outputs.md` defines
+//! the format.
 
 mod keys;
 mod lines;

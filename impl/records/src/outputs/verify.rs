@@ -60,9 +60,8 @@ pub fn verify(input: impl BufRead, options: &Options) -> Result<Report, VerifyEr
     while let Some((number, record)) = reader.next_record()? {
         let fault = match record {
             Record::Key(line) => {
-                if !is_new_key(&keys, rounds.last_epoch(), &line)
-                    .map_err(|reason| ReadError { line: number, reason })?
-                {
+                let is_new = is_new_key(&keys, rounds.last_epoch(), &line);
+                if !is_new.map_err(|reason| ReadError { line: number, reason })? {
                     continue;
                 }
                 let key = Key::decode(&reader.origin, &line);

@@ -85,6 +85,7 @@ fn other_encodings_are_named() {
     let utf_16: Vec<u8> = THRESHOLD_BLS.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_refused(utf_16, "line 1: this is UTF-16");
     assert_refused(b"{\"chain\":\"\xe9\"}", "line 1: this is not UTF-8");
+    assert_refused(THRESHOLD_BLS.replace('\n', "\r"), "line 1: lines must end in LF or CRLF");
     assert_refused("[\"prefin-outputs\", 1]", "line 1: expected one JSON object");
 }
 
