@@ -263,3 +263,221 @@ Example slow_instance :
     /\ (forall i, honest b i = true -> Times e i 1 15 20)
     /\ forall j t, By e (HasFinalized j 1) t -> 15 <= t.
 Proof. exact slow_execution. Qed.
+
+(** * The rounding check
+
+    Terms: [well_formed] and [keeps_rules] in Rounding/Check.v, [coalition_of] in Common/Counting.v,
+    and the top of Rounding/Plan.v. [A] ranges over all coalitions. *)
+
+From Prefin Require Import Rounding.NoPanic Rounding.Instance Jolteon.Instance.
+
+(** The machine bounds: at most 1,000,000 validators and a total stake of at most 2^126. *)
+Theorem committee_bounds :
+  forall stakes committee,
+  committee_new stakes = inl committee <->
+  len stakes <= MAX_SIZE /\ 0 < total stakes <= MAX_TOTAL /\
+  committee = {| committee_stakes := stakes; committee_total := total stakes |}.
+Proof. exact committee_new_iff. Qed.
+
+Theorem coalition_is_exact :
+  forall stakes committee, committee_new stakes = inl committee -> forall parties,
+  coalition_is_quorum (coalition_of committee parties) = true <-> quorum stakes (among parties).
+Proof. exact coalition_counts_quorums. Qed.
+
+Theorem quorums_intersect :
+  forall stakes corrupt A B, tolerated stakes corrupt -> quorum stakes A -> quorum stakes B ->
+  exists p, (p < length stakes)%nat /\ A p = true /\ B p = true /\ corrupt p = false.
+Proof. exact quorum_intersection. Qed.
+
+Theorem accepts_plan_is_exact :
+  forall stakes committee weights, committee_new stakes = inl committee -> forall slow fast,
+  accepts_plan committee weights slow fast = true <->
+  well_formed stakes weights /\ forall A, keeps_rules stakes weights slow fast A.
+Proof. exact accepts_plan_iff. Qed.
+
+Theorem keeps_secret_is_exact :
+  forall stakes committee weights, committee_new stakes = inl committee -> forall threshold below,
+  keeps_secret committee weights threshold below = true <->
+  well_formed stakes weights /\
+  forall A, sum_over stakes A < below -> sum_over weights A < threshold.
+Proof. exact keeps_secret_iff. Qed.
+
+Theorem reconstructs_is_exact :
+  forall stakes committee weights, committee_new stakes = inl committee -> forall threshold from,
+  reconstructs committee weights threshold from = true <->
+  well_formed stakes weights /\
+  forall A, from <= sum_over stakes A -> threshold <= sum_over weights A.
+Proof. exact reconstructs_iff. Qed.
+
+Theorem is_tight_is_exact :
+  forall stakes committee weights, committee_new stakes = inl committee -> forall threshold,
+  is_tight committee weights threshold = true <->
+  well_formed stakes weights /\ forall A, threshold <= sum_over weights A <-> quorum stakes A.
+Proof. exact is_tight_iff. Qed.
+
+(** An accepted plan gives the hypotheses on weights of the first part, over any consensus. *)
+Theorem accepted_plan_gives_hypotheses :
+  forall M (eq : Eq M) stakes committee corrupt weights plan tc host,
+  committee_new stakes = inl committee -> accepted committee weights plan = true ->
+  let b := deploy (M := M) stakes corrupt weights plan tc host in
+  SecrecyRules b (threshold b) /\ LivenessRule b.
+Proof. exact @accepted_plan_keeps_rules. Qed.
+
+(** The knapsack's indices and sums stay in range. Rounding/NoPanic.v has the other operations. *)
+Theorem knapsack_stays_in_range :
+  forall stakes weights given,
+  let cap := N.min given MAX_TOTAL_WEIGHT in
+  let size := table_len (least_stakes stakes weights given) in
+  cap + 1 <= U32_MAX /\ 0 < size /\
+  forall step weight, step < cap -> cap - step < size /\ saturating_sub (cap - step) weight < size.
+Proof. exact least_stakes_no_panic. Qed.
+
+Theorem complement_never_underflows :
+  forall stakes committee weights blocking others, committee_new stakes = inl committee ->
+  least_revealing_stake committee weights blocking = Some others ->
+  others <= committee_total committee.
+Proof. exact greatest_failing_stake_no_panic. Qed.
+
+(** Stakes 30, 25, 25, 20 and weights 3, 2, 2, 2. *)
+Example plans_instance :
+  committee_new small_stakes = inl small_committee /\
+  map (accepted small_committee small_weights) [SlowPlan 4; TightPlan 6; FastPlan 4 7]
+    = [true; true; true] /\
+  map (accepted small_committee small_weights) [SlowPlan 3; SlowPlan 7; TightPlan 7; FastPlan 4 5]
+    = [false; false; false; false].
+Proof. exact plans_accepted_and_refused. Qed.
+
+Example bounds_instance :
+  least_revealing_stake small_committee small_weights 7 = Some 75 /\
+  greatest_failing_stake small_committee small_weights 7 = Some 70 /\
+  keeps_secret small_committee small_weights 7 75 = true /\
+  keeps_secret small_committee small_weights 7 76 = false /\
+  reconstructs small_committee small_weights 7 71 = true /\
+  reconstructs small_committee small_weights 7 70 = false.
+Proof. exact extreme_coalitions. Qed.
+
+(** * Jolteon with order votes
+
+    Terms: Jolteon/Types.v, Jolteon/Protocol.v. The run: the top of Jolteon/Instance.v. *)
+
+(** Definition 4, repaired, for any stakes and any number of rounds. *)
+Theorem jolteon_meets_definition4 :
+  forall stakes corrupt, tolerated stakes corrupt -> MbbFt stakes corrupt (jolteon stakes corrupt).
+Proof. exact jolteon_is_mbb_ft. Qed.
+
+Theorem jolteon_prefinalizes_one_block :
+  forall stakes corrupt, tolerated stakes corrupt -> forall prefins s p q r v w,
+  history (jolteon stakes corrupt) prefins s -> In (p, (r, v)) prefins -> In (q, (r, w)) prefins ->
+  v = w /\ v <> None.
+Proof. exact prefinalizations_agree. Qed.
+
+Theorem jolteon_never_forks :
+  forall stakes corrupt, tolerated stakes corrupt -> forall prefins s a b,
+  history (jolteon stakes corrupt) prefins s ->
+  committed stakes corrupt s a -> committed stakes corrupt s b -> extends a b \/ extends b a.
+Proof. exact commits_form_a_chain. Qed.
+
+(** The closing theorem: for an accepted plan, Jolteon with the fast path keeps Agreement, Secrecy
+    and Total Order. *)
+Theorem jolteon_with_fast_path :
+  forall stakes committee corrupt weights slow fast tc,
+  let b := deploy stakes corrupt weights (FastPlan slow fast) tc (jolteon stakes corrupt) in
+  committee_new stakes = inl committee ->
+  accepts_plan committee weights slow (Some fast) = true ->
+  sum_over stakes corrupt <= fault_bound (total stakes) ->
+  Robust tc (enough b) ->
+  forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
+Proof. exact fast_jolteon_is_safe. Qed.
+
+(** The same on the slow and the tight path. *)
+Theorem jolteon_with_any_path :
+  forall stakes committee corrupt weights plan tc,
+  let b := deploy stakes corrupt weights plan tc (jolteon stakes corrupt) in
+  committee_new stakes = inl committee ->
+  accepted committee weights plan = true ->
+  sum_over stakes corrupt <= fault_bound (total stakes) ->
+  Robust tc (enough b) ->
+  forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
+Proof. exact accepted_jolteon_is_safe. Qed.
+
+(** Round 1 is output on the fast path, round 2 times out, and a 2-chain decides round 3. *)
+Example jolteon_instance :
+  let corrupt := only 3%nat in
+  accepts_plan small_committee small_weights 4 (Some 7) = true /\
+  tolerated small_stakes corrupt /\ Robust (scheme fast_jolteon) (enough fast_jolteon) /\
+  exists s : State fast_jolteon,
+    Reachable s /\ history (jolteon small_stakes corrupt) (prefinalized s) (host s) /\
+    prefinalized s = [(1%nat, (1, Some block1)); (0%nat, (1, Some block1))] /\
+    Knows s (1, Some block1) /\ timed_out small_stakes corrupt (host s) tc2 /\
+    committed small_stakes corrupt (host s) block1 /\
+    committed small_stakes corrupt (host s) block3 /\
+    map fst (outputs s)
+      = [(0%nat, (3, Some block3)); (0%nat, (2, None)); (0%nat, (1, Some block1))].
+Proof. exact three_rounds_run. Qed.
+
+(** L7: Jolteon lacks the "only if" of Definition 4. *)
+Theorem jolteon_is_not_ideal : ~ IdealMbbFt fast_jolteon.
+Proof. exact two_chain_needs_no_order_vote. Qed.
+
+Theorem jolteon_needs_the_fault_bound :
+  let corrupt := among [2; 3]%nat in ~ MbbFt small_stakes corrupt (jolteon small_stakes corrupt).
+Proof. exact too_much_corrupt_stake_forks. Qed.
+
+(** * Shamir's scheme, over any field
+
+    Terms: the tops of Shamir/Sharing.v and Shamir/Counting.v. The module holds in mathcomp's
+    notations. *)
+
+#[local] Set Warnings "-notation-overridden,-ambiguous-paths".
+From Prefin Require Shamir.Instance.
+
+Module Shamir.
+  Import ssreflect ssrfun ssrbool eqtype ssrnat seq fintype finset ssralg finalg poly.
+  Import Shamir.Instance.
+
+  Theorem reconstruction :
+    forall (F : fieldType) threshold (secret : F) p points,
+    shares threshold secret p -> uniq points -> (threshold <= size points)%N ->
+    reconstruct points (horner p) = secret.
+  Proof. exact @shamir_reconstructs. Qed.
+
+  Theorem perfect_secrecy :
+    forall (F : fieldType) threshold points (secret other : F), below threshold points ->
+    exists2 f : {poly F} -> {poly F}, bijective f & forall p,
+      shares threshold other (f p) = shares threshold secret p /\ view points (f p) = view points p.
+  Proof. exact @shamir_is_secret. Qed.
+
+  Theorem two_sharings :
+    forall (F : fieldType) slow fast slow_points fast_points (secret other : F),
+    below slow slow_points -> below fast fast_points ->
+    let both s pq := shares slow s pq.1 && shares fast s pq.2 in
+    let views pq := (view slow_points pq.1, view fast_points pq.2) in
+    exists2 f : {poly F} * {poly F} -> {poly F} * {poly F}, bijective f & forall pq,
+      both other (f pq) = both secret pq /\ views (f pq) = views pq.
+  Proof. exact @two_sharings_are_secret. Qed.
+
+  Theorem equal_counts :
+    forall (F : finFieldType) threshold points (secret other : F) seen, below threshold points ->
+    #|dealings threshold secret points seen| = #|dealings threshold other points seen|.
+  Proof. exact @views_are_equally_likely. Qed.
+
+  Theorem equal_joint_counts :
+    forall (F : finFieldType) slow fast slow_points fast_points
+      (secret other : F) slow_seen fast_seen,
+    below slow slow_points -> below fast fast_points ->
+    let joint s :=
+      setX (dealings slow s slow_points slow_seen) (dealings fast s fast_points fast_seen) in
+    #|joint secret| = #|joint other|.
+  Proof. exact @joint_views_are_equally_likely. Qed.
+
+  (** 3 + 2X + X^2, modulo 7. *)
+  Example reconstruction_instance :
+    shares 3 3%:R%R example /\ reconstruct (in_F7 [:: 1; 2; 4]%N) (horner example) = 3%:R%R.
+  Proof. exact three_shares_reconstruct. Qed.
+
+  Example secrecy_instance :
+    forall secret : F7, below 3 first_two /\ below 3 next_two /\
+    (0 < #|setX (dealings 3 secret first_two (in_F7 [:: 6; 4]))
+                (dealings 3 secret next_two (in_F7 [:: 4; 6]))|)%N.
+  Proof. exact four_shares_fit_every_secret. Qed.
+End Shamir.

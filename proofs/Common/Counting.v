@@ -84,7 +84,8 @@ Section Coalition.
       cbn [committee_stakes]. destruct (_ && _) eqn:new; cbn [fst members coalition_stake].
       + rewrite mark_length. repeat split; auto.
         * intros q ?. rewrite mark_nth, member by lia. reflexivity.
-        * rewrite stake. unfold saturating_add. rewrite <- sum_over_insert by (rewrite <- member; lia).
+        * rewrite stake. unfold saturating_add.
+          rewrite <- sum_over_insert by (rewrite <- member; lia).
           pose proof (sum_over_le_total stakes (union (only p) (among parties))).
           pose proof total_limits. lia.
       + assert (same : forall q, (q < length stakes)%nat ->
@@ -99,5 +100,7 @@ Section Coalition.
   (** Repeats and strangers count for nothing, and no sum saturates. *)
   Theorem coalition_counts_quorums parties :
     coalition_is_quorum (coalition_of committee parties) = true <-> quorum stakes (among parties).
-  Proof. unfold coalition_is_quorum. now destruct (coalition_of_spec parties) as (_ & _ & -> & ->). Qed.
+  Proof.
+    unfold coalition_is_quorum. now destruct (coalition_of_spec parties) as (_ & _ & -> & ->).
+  Qed.
 End Coalition.

@@ -87,7 +87,8 @@ Proof.
   - exists (S p). split; [lia|easy].
 Qed.
 
-Lemma fault_bound_spec total : 0 < total -> 3 * fault_bound total < total <= 3 * fault_bound total + 3.
+Lemma fault_bound_spec total :
+  0 < total -> 3 * fault_bound total < total <= 3 * fault_bound total + 3.
 Proof. unfold fault_bound, saturating_sub. zify. Z.to_euclidean_division_equations. lia. Qed.
 
 Lemma quorum_iff stakes Q :

@@ -103,7 +103,9 @@ module Show = struct
       | (last, times) :: earlier when last = value -> (last, times + 1) :: earlier
       | _ -> (value, 1) :: runs
     in
-    let run (value, times) = item value ^ if times > 1 then Printf.sprintf " * %x " times else " " in
+    let run (value, times) =
+      item value ^ if times > 1 then Printf.sprintf " * %x " times else " "
+    in
     "[ " ^ String.concat "" (List.rev_map run (List.fold_left count [] values)) ^ "]"
 
   let numbers = list number

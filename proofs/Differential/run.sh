@@ -32,8 +32,8 @@ public_names() {
 build_rust() {
     local flags=(--edition 2024 --cap-lints allow -C overflow-checks=on)
     rustc "${flags[@]}" --crate-type rlib --crate-name prefin_kernel src/lib.rs &&
-        rustc "${flags[@]}" --extern prefin_kernel=libprefin_kernel.rlib driver/main.rs -o print_cases &&
-        ./print_cases "$@" >cases
+        rustc "${flags[@]}" -L . --extern prefin_kernel driver/main.rs -o driver/run &&
+        driver/run "$@" >cases
 }
 
 # Extraction is by the Rust's names, so it fails if one of them has no twin.

@@ -34,4 +34,6 @@ Corollary fast_jolteon_is_safe stakes committee corrupt weights slow fast tc :
   sum_over stakes corrupt <= fault_bound (total stakes) ->
   Robust tc (enough b) ->
   forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
-Proof. exact (accepted_jolteon_is_safe stakes committee corrupt weights (FastPlan slow fast) tc). Qed.
+Proof.
+  exact (accepted_jolteon_is_safe stakes committee corrupt weights (FastPlan slow fast) tc).
+Qed.

@@ -6,7 +6,7 @@ Definition block1 := Child Genesis 1 11.
 Definition block3 := Child block1 3 33.
 Definition tc2 := {| tc_round := 2; tc_high_qc := 1 |}.
 
-Definition fast_four : Btc := scripted four_stakes (only 3%nat) four_weights (FastPlan 4 7).
+Definition fast_jolteon : Btc := scripted small_stakes (only 3%nat) small_weights (FastPlan 4 7).
 
 Definition line (p : Party) (move : Move) := (p, move).
 Arguments line p%nat move.
@@ -29,40 +29,51 @@ Definition three_rounds : list (Party * Move) := [
   line 0 (Receives 3 Slow (3, Some block3)); line 0 (Outputs Slow (3, Some block3))
 ].
 
-Definition after_three_rounds : State fast_four :=
-  fst (play four_stakes (only 3%nat) four_weights (FastPlan 4 7) (Init _) three_rounds).
+Definition after_three_rounds : State fast_jolteon :=
+  fst (play small_stakes (only 3%nat) small_weights (FastPlan 4 7) (Init _) three_rounds).
 
-Lemma fast_four_is_sound : Sound fast_four.
-Proof. apply (accepted_jolteon_is_sound _ four); try easy. apply symbolic_robust. Qed.
-
-Example jolteon_run :
-  Sound fast_four /\
-  exists s : State fast_four, Reachable s /\
-    map fst (outputs s) = [(0%nat, (3, Some block3)); (0%nat, (2, None)); (0%nat, (1, Some block1))] /\
-    Knows s (1, Some block1) /\ timed_out four_stakes (only 3%nat) (host s) tc2.
+Example three_rounds_run :
+  let corrupt := only 3%nat in
+  accepts_plan small_committee small_weights 4 (Some 7) = true /\
+  tolerated small_stakes corrupt /\ Robust (scheme fast_jolteon) (enough fast_jolteon) /\
+  exists s : State fast_jolteon,
+    Reachable s /\ history (jolteon small_stakes corrupt) (prefinalized s) (host s) /\
+    prefinalized s = [(1%nat, (1, Some block1)); (0%nat, (1, Some block1))] /\
+    Knows s (1, Some block1) /\ timed_out small_stakes corrupt (host s) tc2 /\
+    committed small_stakes corrupt (host s) block1 /\
+    committed small_stakes corrupt (host s) block3 /\
+    map fst (outputs s)
+      = [(0%nat, (3, Some block3)); (0%nat, (2, None)); (0%nat, (1, Some block1))].
 Proof.
-  split; [exact fast_four_is_sound|]. exists after_three_rounds.
-  split; [apply play_later|]. split; [now vm_compute|]. split.
+  split; [easy|]. split; [easy|]. split; [apply symbolic_robust|]. exists after_three_rounds.
+  split; [apply play_later|]. split; [apply (host_history after_three_rounds), play_later|].
+  repeat apply conj.
+  - now vm_compute.
   - exists Fast. split; [now right; left|now vm_compute].
   - apply (has_tc_sound _ _ _ (Some tc2)); [now vm_compute|reflexivity].
+  - apply (has_commit_proof_sound _ _ _ _ None). now vm_compute.
+  - apply (has_commit_proof_sound _ _ _ _ (Some 44)). now vm_compute.
+  - now vm_compute.
 Qed.
 
 (** Erratum L7: round 3 is decided, and no honest party has prefinalized it. *)
-Example two_chain_needs_no_order_vote : ~ IdealMbbFt fast_four.
+Example two_chain_needs_no_order_vote : ~ IdealMbbFt fast_jolteon.
 Proof.
   intros only_if.
-  enough (met : threshold_met four_stakes (only 3%nat) (prefinalized after_three_rounds) (3, Some block3))
+  enough (met : threshold_met small_stakes (only 3%nat)
+                  (prefinalized after_three_rounds) (3, Some block3))
     by now vm_compute in met.
-  apply (only_if _ (host after_three_rounds)); [apply (host_history after_three_rounds), play_later|].
+  apply (only_if _ (host after_three_rounds));
+    [apply (host_history after_three_rounds), play_later|].
   exists block3. split; [|easy]. apply (has_commit_proof_sound _ _ _ _ (Some 44)). now vm_compute.
 Qed.
 
 (** The bound on corrupt stake is needed: with 45 of 100, round 1 is decided twice. *)
 Example too_much_corrupt_stake_forks :
-  let corrupt := among [2; 3]%nat in ~ MbbFt four_stakes corrupt (jolteon four_stakes corrupt).
+  let corrupt := among [2; 3]%nat in ~ MbbFt small_stakes corrupt (jolteon small_stakes corrupt).
 Proof.
   intros corrupt safe. pose (rival := Child Genesis 1 12).
-  pose (s := fst (play four_stakes corrupt four_weights (SlowPlan 4) (Init _)
+  pose (s := fst (play small_stakes corrupt small_weights (SlowPlan 4) (Init _)
     [line 0 (Votes Genesis 1 11 None); line 0 (OrderVotes block1);
      line 1 (Votes Genesis 1 12 None); line 1 (OrderVotes rival)])).
   enough (Some block1 = Some rival) by easy.

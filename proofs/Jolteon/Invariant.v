@@ -56,7 +56,8 @@ Section Invariant.
     Lemma signed_grows p a : signed corrupt s p a -> signed corrupt t p a.
     Proof. unfold signed. intuition. Qed.
 
-    Lemma quorum_signed_grows a : quorum_signed stakes corrupt s a -> quorum_signed stakes corrupt t a.
+    Lemma quorum_signed_grows a :
+      quorum_signed stakes corrupt s a -> quorum_signed stakes corrupt t a.
     Proof. intros (Q & big & all). exists Q. auto using signed_grows. Qed.
 
     Lemma certified_grows b : certified s b -> certified t b.
@@ -93,7 +94,8 @@ Section Invariant.
     (length ballots <= 1)%nat ->
     (forall a, remembers (voting s p) a -> remembers state a) ->
     (forall a, In a ballots ->
-       remembers state a /\ supported s a /\ forall b, remembers (voting s p) b -> compatible a b) ->
+       remembers state a /\ supported s a /\
+       forall b, remembers (voting s p) b -> compatible a b) ->
     JolteonInvariant (cast s p state ballots).
   Proof.
     intros [remembered compat support] one rises new.
@@ -139,7 +141,8 @@ Section Invariant.
     - exact inv.
   Qed.
 
-  Theorem invariant_holds prefins s : history (jolteon stakes corrupt) prefins s -> JolteonInvariant s.
+  Theorem invariant_holds prefins s :
+    history (jolteon stakes corrupt) prefins s -> JolteonInvariant s.
   Proof. induction 1 as [|? ? ? ? _ IH next]; [now split|exact (step_keeps _ _ _ IH next)]. Qed.
 
   Lemma prefinalized_order_voted prefins s p x :

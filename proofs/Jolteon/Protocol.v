@@ -12,7 +12,8 @@ Definition jolteon_init : JolteonState := {|
 |}.
 
 (** [p] moves to [state] and signs [ballots]. *)
-Definition cast (s : JolteonState) p (state : VotingState) (ballots : list Ballot) : JolteonState := {|
+Definition cast (s : JolteonState) p (state : VotingState) (ballots : list Ballot)
+    : JolteonState := {|
   voting := update (voting s) p state;
   sent := map (pair p) ballots ++ sent s;
 |}.

@@ -98,7 +98,8 @@ Section Safety.
     Qed.
 
     Lemma committed_same_value a b r :
-      committed s a -> committed s b -> r <= round_of a <= round_of b -> value_at b r = value_at a r.
+      committed s a -> committed s b -> r <= round_of a <= round_of b ->
+      value_at b r = value_at a r.
     Proof.
       intros pa qb%committed_certified [? ?].
       apply extends_value; auto using certified_extends_committed.

@@ -47,7 +47,8 @@ Section Script.
     intros p [|([q a] & ? & [<-%same_iff ?]%andb_prop)%existsb_exists]%orb_prop; eauto.
   Qed.
 
-  Lemma same_ballot_sound s a : signed_by_quorum s (same a) = true -> quorum_signed stakes corrupt s a.
+  Lemma same_ballot_sound s a :
+    signed_by_quorum s (same a) = true -> quorum_signed stakes corrupt s a.
   Proof.
     intros (Q & big & all)%signed_by_quorum_sound. exists Q. split; [easy|].
     intros p [|(? & <-%same_iff & ?)]%all; [now left|now right].
@@ -112,7 +113,8 @@ Section Script.
     end.
 
   Lemma meaning_sound (s : State scripted) p move action next :
-    corrupt p = false -> meaning (host s) p move = (true, action, next) -> enabled s action = true ->
+    corrupt p = false -> meaning (host s) p move = (true, action, next) ->
+    enabled s action = true ->
     Step s action (after s action next).
   Proof.
     intros good means allowed. apply step_to; [easy|]. clear allowed.

@@ -7,7 +7,8 @@ Definition well_formed (stakes weights : list N) : Prop :=
   length weights = length stakes /\ total weights <= MAX_TOTAL_WEIGHT.
 
 (** The required rules, for the coalition [A]. *)
-Definition keeps_rules (stakes weights : list N) (slow : N) (fast : option N) (A : Parties) : Prop :=
+Definition keeps_rules (stakes weights : list N) (slow : N) (fast : option N) (A : Parties)
+    : Prop :=
   let (S, W) := (sum_over stakes A, sum_over weights A) in
   let t := fault_bound (total stakes) in
   (S <= t -> W < slow) /\

@@ -42,7 +42,8 @@ Definition with_first (member : bool) (rest : Parties) : Parties :=
   fun p => match p with O => member | S p => rest p end.
 
 Lemma sum_over_with_first x amounts member rest :
-  sum_over (x :: amounts) (with_first member rest) = (if member then x else 0) + sum_over amounts rest.
+  sum_over (x :: amounts) (with_first member rest)
+    = (if member then x else 0) + sum_over amounts rest.
 Proof. reflexivity. Qed.
 
 Lemma joins_spec cap w stakes : w <= cap -> forall weights table,
@@ -84,7 +85,8 @@ Proof.
   destruct (joins_spec limit w stakes ltac:(lia) weights _ same (first_table_fits (limit + 1)))
     as (least & B & attained).
   cbv zeta. set (result := table_get (fold_left _ _ _) w) in *. split.
-  - intros A ?. specialize (least A). rewrite first_table_get in least. destruct (_ =? 0) eqn:?; lia.
+  - intros A ?. specialize (least A). rewrite first_table_get in least.
+    destruct (_ =? 0) eqn:?; lia.
   - specialize (least nobody). rewrite first_table_get in *. rewrite !sum_over_nobody in least.
     destruct (w - sum_over weights B =? 0) eqn:?; [right; exists B; lia|left].
     unfold UNREACHABLE. destruct (w - 0 =? 0); lia.

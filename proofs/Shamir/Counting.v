@@ -1,5 +1,6 @@
 (** Over a finite field a view is as likely under one secret as under any other. *)
 
+#[local] Set Warnings "-notation-overridden,-ambiguous-paths".
 From mathcomp Require Import ssreflect ssrfun ssrbool eqtype ssrnat seq fintype finfun bigop finset.
 From mathcomp Require Import ssralg finalg poly.
 From Prefin Require Export Shamir.Sharing.
@@ -14,7 +15,8 @@ Section Counting.
     \sum_i coefficients i *: 'X^i.
 
   (** The dealings of [secret] that show [seen] at [points]. *)
-  Definition dealings threshold (secret : F) (points seen : seq F) : {set {ffun 'I_threshold -> F}} :=
+  Definition dealings threshold (secret : F) (points seen : seq F)
+      : {set {ffun 'I_threshold -> F}} :=
     [set c | shares threshold secret (dealt c) & view points (dealt c) == seen].
 
   Lemma dealt_add threshold (c : {ffun 'I_threshold -> F}) (q : {poly F}) :

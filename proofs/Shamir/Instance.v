@@ -1,5 +1,6 @@
 (** A 3-of-n sharing in the field of seven elements. *)
 
+#[local] Set Warnings "-notation-overridden,-ambiguous-paths".
 From mathcomp Require Import ssreflect ssrfun ssrbool eqtype ssrnat seq fintype finfun bigop finset.
 From mathcomp Require Import ssralg finalg poly zmodp.
 From Prefin Require Export Shamir.Counting.
@@ -15,32 +16,30 @@ Definition example : {poly F7} := Poly (in_F7 [:: 3; 2; 1]%N).
 Lemma example_shares : shares 3 3%:R example.
 Proof. by rewrite /shares size_Poly horner_Poly. Qed.
 
-Lemma example_view : view (in_F7 [:: 1; 2]%N) example = in_F7 [:: 6; 4]%N.
-Proof. by rewrite /view /example; under eq_map do rewrite horner_Poly; apply/eqP. Qed.
+Definition first_two := in_F7 [:: 1; 2]%N.
+Definition next_two := in_F7 [:: 3; 4]%N.
 
-Example three_shares_reconstruct : reconstruct (in_F7 [:: 1; 2; 4]%N) (horner example) = 3%:R.
-Proof. exact: shamir_reconstructs example_shares _ _. Qed.
+Lemma example_views :
+  view first_two example = in_F7 [:: 6; 4]%N /\ view next_two example = in_F7 [:: 4; 6]%N.
+Proof. by split; rewrite /view /example; under eq_map do rewrite horner_Poly; apply/eqP. Qed.
 
-(** The shares 6 and 4 fit every secret. *)
-Example two_shares_fit_every_secret (secret : F7) :
-  exists2 p, shares 3 secret p & view (in_F7 [:: 1; 2]%N) p = in_F7 [:: 6; 4]%N.
+Example three_shares_reconstruct :
+  shares 3 3%:R example /\ reconstruct (in_F7 [:: 1; 2; 4]%N) (horner example) = 3%:R.
+Proof. by split; [|apply: shamir_reconstructs example_shares _ _]; rewrite ?example_shares. Qed.
+
+Lemma example_is_dealt points : (0 < #|dealings 3 3%:R points (view points example)|)%N.
 Proof.
-  have [//|f _ /(_ example) [valid same]] := shamir_is_secret 3 (in_F7 [:: 1; 2]%N) 3%:R secret.
-  by exists (f example); rewrite ?valid ?example_shares // same example_view.
-Qed.
-
-Lemma example_is_dealt : 0 + [ffun i : 'I_3 => example`_i] \in
-  dealings 3 3%:R (in_F7 [:: 1; 2]%N) (in_F7 [:: 6; 4]%N).
-Proof.
+  apply/card_gt0P; exists (0 + [ffun i : 'I_3 => example`_i]).
   rewrite inE dealt_add ?size_Poly // /dealt big1 => [|i _]; last by rewrite ffunE scale0r.
-  by rewrite add0r example_shares example_view eqxx.
+  by rewrite add0r example_shares eqxx.
 Qed.
 
-(** Two points on each of two such sharings: the counts are equal, and are not 0. *)
-Example four_shares_of_two_sharings_fit_every_secret (secret : F7) :
-  let fitting := dealings 3 secret (in_F7 [:: 1; 2]%N) (in_F7 [:: 6; 4]%N) in
-  (0 < #|setX fitting fitting|)%N.
+(** Four points in all, two on each of two sharings: the counts are equal, and are not 0. *)
+Example four_shares_fit_every_secret (secret : F7) :
+  below 3 first_two /\ below 3 next_two /\
+  (0 < #|setX (dealings 3 secret first_two (in_F7 [:: 6; 4]))
+              (dealings 3 secret next_two (in_F7 [:: 4; 6]))|)%N.
 Proof.
-  cbv zeta; rewrite (joint_views_are_equally_likely _ _ _ _ secret 3%:R) // cardsX muln_gt0 andbb.
-  by apply/card_gt0P; eexists; exact: example_is_dealt.
+  do 2!split=> //; rewrite (joint_views_are_equally_likely _ _ _ _ secret 3%:R) //.
+  by case: example_views => <- <-; rewrite cardsX muln_gt0 !example_is_dealt.
 Qed.

@@ -1,5 +1,6 @@
 (** Shamir's scheme over any field. A validator of weight w holds the values at w points. *)
 
+#[local] Set Warnings "-notation-overridden,-ambiguous-paths".
 From mathcomp Require Import ssreflect ssrfun ssrbool eqtype ssrnat seq bigop ssralg poly.
 Import GRing.Theory.
 #[local] Open Scope ring_scope.
@@ -9,7 +10,8 @@ Section Sharing.
   Implicit Types (secret x : F) (points : seq F) (p : {poly F}).
 
   (** [p] has at most [threshold] coefficients, and [secret] at 0. *)
-  Definition shares (threshold : nat) secret p : bool := (size p <= threshold)%N && (p.[0] == secret).
+  Definition shares (threshold : nat) secret p : bool :=
+    (size p <= threshold)%N && (p.[0] == secret).
 
   (** What the holders of [points] see. *)
   Definition view points p : seq F := [seq p.[x] | x <- points].
@@ -20,7 +22,8 @@ Section Sharing.
     \sum_(x <- points) share x * lagrange_coefficient points x.
 
   (** Too few points to reconstruct, and none of them is the secret's own. *)
-  Definition below (threshold : nat) points : bool := (size points < threshold)%N && (0 \notin points).
+  Definition below (threshold : nat) points : bool :=
+    (size points < threshold)%N && (0 \notin points).
 
   (** The polynomial that is 1 at [x] and 0 at [roots]. *)
   Definition basis x (roots : seq F) : {poly F} :=
@@ -45,7 +48,8 @@ Section Sharing.
   Proof. by move=> inside; rewrite basis_at (big_rem z) //= subrr !mul0r. Qed.
 
   Lemma interpolation points p :
-    uniq points -> (size p <= size points)%N -> p = \sum_(x <- points) p.[x] *: basis x (rem x points).
+    uniq points -> (size p <= size points)%N ->
+    p = \sum_(x <- points) p.[x] *: basis x (rem x points).
   Proof.
     move=> distinct small; apply/subr0_eq/(roots_geq_poly_eq0 _ distinct).
     - apply/allP => z inside; rewrite /root hornerD hornerN horner_sum (bigD1_seq z) //=.

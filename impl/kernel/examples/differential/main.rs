@@ -255,6 +255,6 @@ fn heaviest_plans() {
     let weights = vec![Weight(limit), Weight(0)];
     case!(is_well_formed(&committee, &weights));
     case!(accepts_plan(&committee, &weights, Weight(limit), None::<Weight>));
-    case!(least_stakes(committee.stakes(), &weights, Weight(most)));
+    case!(least_stakes(committee.stakes(), &weights[1..], Weight(most)));
     plan(&committee, &[Weight(1), Weight(1)], Weight(most), &[Weight(most)]);
 }

@@ -1,7 +1,7 @@
 //! What each function promises, as a predicate of its name over its arguments and its result.
 //!
 //! Under `--cfg hax` they are the functions' contracts, and the tests run them on seeded inputs.
-//! In either build, a predicate that is left out is dead code, and so an error.
+//! A build that drops the attributes leaves them as dead code, and so fails.
 
 #![deny(dead_code)]
 #![expect(

@@ -85,7 +85,7 @@ pub(crate) fn coalition_new(committee: &Committee, result: &Coalition) -> bool {
     is_empty
 }
 
-/// Nobody but `party` joins or leaves, the result says whether it joined, and the count stays right.
+/// Only `party` may join, the result says whether it did, and the count stays right.
 pub(crate) fn coalition_add(
     before: &Coalition,
     committee: &Committee,

@@ -21,7 +21,8 @@ macro_rules! check {
     ($module:ident::$name:ident($($argument:expr),*), $wrong:expr) => {{
         let result = $module::$name($($argument),*);
         assert!(contracts::$name($($argument,)* result), "{} gave {result:?}", stringify!($name));
-        assert!(!contracts::$name($($argument,)* $wrong(result)), "{} is too weak", stringify!($name));
+        let wrong = $wrong(result);
+        assert!(!contracts::$name($($argument,)* wrong), "{} allows {wrong:?}", stringify!($name));
     }};
 }
 
@@ -105,7 +106,11 @@ proptest! {
     })]
 
     #[test]
-    fn thresholds_keep_their_contracts(total in stake(), any_stake in stake(), offset in -2..3i128) {
+    fn thresholds_keep_their_contracts(
+        total in stake(),
+        any_stake in stake(),
+        offset in -2..3i128,
+    ) {
         check!(quorum::fault_bound(total), other_stake);
         check!(quorum::finalization_threshold(total), other_stake);
         for near in [any_stake.0, total.0 / 3, total.0 / 3 * 2] {
@@ -271,4 +276,26 @@ fn a_committee_over_the_size_limit_is_refused_by_name() {
     let error = Committee::new(vec![Stake(1); Committee::MAX_SIZE + 1]).unwrap_err();
     assert_eq!(format!("{error}"), "a committee has at most 1,000,000 validators");
     assert!(Committee::new(vec![Stake(1); Committee::MAX_SIZE]).is_ok());
+}
+
+#[test]
+fn every_rule_has_its_contract_attached_and_tested() {
+    let modules = [
+        ("quorum", include_str!("../quorum.rs")),
+        ("release", include_str!("../release.rs")),
+        ("rondo", include_str!("../rondo.rs")),
+        ("rounding", include_str!("../rounding.rs")),
+        ("voting", include_str!("../voting.rs")),
+    ];
+    assert_eq!(include_str!("../lib.rs").matches("\npub mod ").count(), modules.len());
+    let tests = include_str!("tests.rs");
+    for (module, source) in modules {
+        for line in source.lines().filter_map(|line| line.strip_prefix("pub fn ")) {
+            let (name, _) = line.split_once('(').unwrap();
+            let predicate = format!("contracts::{name}(");
+            let check = format!("check!({module}::{name}(");
+            assert!(source.contains(&predicate), "{name} has no contract");
+            assert!(tests.contains(&check) || tests.contains(&predicate), "{name} is not tested");
+        }
+    }
 }
