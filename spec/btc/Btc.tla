@@ -212,8 +212,10 @@ Secrecy ==
 KnownNeverLoses ==
     \A input \in Known : decided[input.round] \subseteq {input.value}
 
-Termination ==
-    \A p \in Honest, r \in Round : <>(\E out \in OutputsOf(p) : out.round = r)
+AllRoundsOutput ==
+    \A p \in Honest, r \in Round : \E out \in OutputsOf(p) : out.round = r
+
+Termination == <>AllRoundsOutput
 
 \* @type: (Int, VALUE) => Bool;
 AllHaveOutput(r, v) ==

@@ -1,4 +1,4 @@
 ------------------------------ MODULE WitnessBtc -------------------------------
 (* The witnesses of Btc, under the reductions of its models.                  *)
-EXTENDS CheckBtc, BtcWitnesses
+EXTENDS CheckBtcRounds, BtcWitnesses
 ================================================================================

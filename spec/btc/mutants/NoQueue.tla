@@ -1,6 +1,6 @@
 -------------------------------- MODULE NoQueue --------------------------------
 (* A round is output as soon as it is ready, without waiting its turn.        *)
-EXTENDS CheckBtc
+EXTENDS CheckBtcRounds
 
 \* @type: (Int, Int, Int) => Bool;
 MayOutputAnyRound(lastOutput, lastFinalized, round) ==

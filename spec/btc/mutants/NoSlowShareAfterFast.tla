@@ -1,7 +1,7 @@
 ------------------------- MODULE NoSlowShareAfterFast --------------------------
 (* A party that has sent a fast share for a value saves itself the slow one,  *)
 (* which section 5.2 of the paper warns against.                              *)
-EXTENDS CheckBtc
+EXTENDS CheckBtcRounds
 
 \* @type: (Str, Bool) => Set(Str);
 SlowShareUnlessFast(path, prefinalizedIt) ==
