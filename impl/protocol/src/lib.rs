@@ -6,4 +6,6 @@
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 
 pub mod breeze;
+mod common;
 pub mod jolteon;
+pub mod rondo;

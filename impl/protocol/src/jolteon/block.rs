@@ -1,11 +1,10 @@
 //! Blocks, and the names that they go by.
 
-use std::io;
-
 use borsh::{BorshDeserialize, BorshSerialize};
 use prefin_btc::{Context, Digest};
 use prefin_kernel::Round;
-use sha2::{Digest as _, Sha256};
+
+use crate::common::{Payload, hash};
 
 /// A block's round and digest. The digest covers the whole chain, back to the epoch's genesis.
 #[derive(
@@ -17,10 +16,6 @@ pub struct BlockRef {
     /// Its value for [`prefin_btc`].
     pub digest: Digest,
 }
-
-/// What a block orders: at most [`Payload::MAX_BYTES`] bytes that consensus does not read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize)]
-pub struct Payload(Vec<u8>);
 
 /// A proposal's content. The rounds between its parent's and its own are ⊥.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -41,40 +36,9 @@ impl BlockRef {
     }
 }
 
-impl Payload {
-    /// The size limit, 1 MiB.
-    pub const MAX_BYTES: usize = 1 << 20;
-
-    /// `None` if there are too many bytes.
-    pub fn new(bytes: Vec<u8>) -> Option<Self> {
-        (bytes.len() <= Self::MAX_BYTES).then_some(Self(bytes))
-    }
-
-    /// The bytes.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl BorshDeserialize for Payload {
-    fn deserialize_reader<R: io::Read>(reader: &mut R) -> io::Result<Self> {
-        Self::new(Vec::deserialize_reader(reader)?)
-            .ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "a payload is over 1 MiB"))
-    }
-}
-
 impl Block {
     /// Hashes the block.
     pub fn reference(&self) -> BlockRef {
         BlockRef { round: self.round, digest: hash(&("prefin/jolteon/block/v1", self)) }
     }
-}
-
-fn hash(value: &impl BorshSerialize) -> Digest {
-    Digest(Sha256::digest(encode(value)).into())
-}
-
-#[expect(clippy::expect_used, reason = "only a list of 2^32 items fails, and none is that long")]
-pub(super) fn encode(value: &impl BorshSerialize) -> Vec<u8> {
-    borsh::to_vec(value).expect("encoding to memory succeeds")
 }

@@ -6,12 +6,10 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use prefin_btc::Context;
 use prefin_crypto::{Signature, Verifier};
 use prefin_kernel::voting::{TcSummary, is_two_chain};
-use prefin_kernel::{Coalition, Committee, Party, Round};
+use prefin_kernel::{Committee, Party, Round};
 
 use super::{BlockRef, Fault, Statement, VoteData};
-
-/// Signers, by their position in the committee, each with what it signed.
-pub type Signatures<Entry = Signature> = Vec<(u32, Entry)>;
+use crate::common::{Signatures, is_signed_by_quorum};
 
 /// A quorum certificate: a quorum's votes for one block.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -148,20 +146,15 @@ impl Roster {
         }
     }
 
-    /// Counts the signers first, so that a list of repeats costs no signature checks.
     fn check_quorum<Entry>(
         &self,
         entries: &[(u32, Entry)],
         signed: impl Fn(&Entry) -> (Statement, Signature),
     ) -> Result<(), Fault> {
-        let mut signers = Coalition::new(&self.committee);
-        let is_valid =
-            entries.iter().all(|&(signer, _)| signers.add(&self.committee, Party(signer)))
-                && signers.is_quorum()
-                && entries.iter().all(|(signer, entry)| {
-                    let (statement, signature) = signed(entry);
-                    self.check(Party(*signer), statement, &signature).is_ok()
-                });
+        let is_valid = is_signed_by_quorum(&self.committee, entries, |signer, entry| {
+            let (statement, signature) = signed(entry);
+            self.check(signer, statement, &signature).is_ok()
+        });
         is_valid.then_some(()).ok_or(Fault::BadCertificate)
     }
 }

@@ -7,8 +7,8 @@ use prefin_btc::{Context, SlowShare};
 use prefin_crypto::{Output, Share, Signature};
 use prefin_kernel::Round;
 
-use super::block::encode;
 use super::{Block, BlockRef, CommitProof, Justification};
+use crate::common::encode;
 
 /// What a vote is for. It names the parent too, so a QC alone shows a 2-chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]

@@ -9,7 +9,6 @@
 //! Each input takes at most one action of `Jolteon.tla`. When a second falls due, the machine
 //! schedules it as a [`Task`] with no delay, so that behaviours of the spec replay step for step.
 
-mod ballots;
 mod block;
 mod catch_up;
 mod certificate;
@@ -19,10 +18,9 @@ mod finalization;
 mod message;
 mod validator;
 
-pub use block::{Block, BlockRef, Payload};
-pub use certificate::{
-    CommitProof, Justification, OrderCertificate, Qc, Signatures, Tc, TimeoutEntry,
-};
+pub use crate::common::{Payload, Signatures};
+pub use block::{Block, BlockRef};
+pub use certificate::{CommitProof, Justification, OrderCertificate, Qc, Tc, TimeoutEntry};
 pub use chain::HISTORY;
 pub use effect::{Effect, Event, Fault, Input, Task};
 pub use message::{Message, Statement, VoteData};

@@ -9,13 +9,13 @@ use prefin_crypto::{Output, Signature, Signer, ThresholdScheme, Verifier};
 use prefin_kernel::voting::{self, VotingState};
 use prefin_kernel::{Committee, Party, Round};
 
-use super::ballots::Ballots;
 use super::certificate::Roster;
 use super::chain::Chain;
 use super::{
     Block, BlockRef, CommitProof, Effect, Event, Fault, Input, Justification, Message, Payload, Qc,
     Statement, Task, Tc, TimeoutEntry, VoteData,
 };
+use crate::common::Ballots;
 
 /// Who proposes in `round`. Party 0 leads round 1, and the others follow in order.
 pub fn leader(committee: &Committee, round: Round) -> Party {

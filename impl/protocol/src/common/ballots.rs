@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use prefin_kernel::{Coalition, Committee, Party, Round};
+use prefin_kernel::{Coalition, Committee, Party};
 
 use super::Signatures;
 
-/// At most one ballot a party and round, grouped by the `Subject` that they are for.
-pub(super) struct Ballots<Subject, Entry> {
+/// At most one ballot a party and round, grouped by the `Subject` that they are for. A round of
+/// voting is Jolteon's round, or a phase of Rondo-BFT.
+pub(crate) struct Ballots<Subject, Entry, Round = prefin_kernel::Round> {
     rounds: BTreeMap<Round, RoundBallots<Subject, Entry>>,
 }
 
@@ -17,7 +18,7 @@ struct RoundBallots<Subject, Entry> {
     is_certified: bool,
 }
 
-impl<Subject: Ord, Entry> Ballots<Subject, Entry> {
+impl<Subject: Ord, Entry, Round: Ord> Ballots<Subject, Entry, Round> {
     pub fn new() -> Self {
         Self { rounds: BTreeMap::new() }
     }
