@@ -128,7 +128,7 @@ impl Entry {
     pub fn is_in(&self, root: &Root, label: &[u8], shape: Shape, index: usize) -> bool {
         let leaf = merkle::leaf(&[&self.commitment.0]);
         index < shape.batch()
-            && merkle::root_from(leaf, (index, shape.width() + 2), &self.path)
+            && merkle::root_from(leaf, (index, shape.commitment_leaves()), &self.path)
                 .is_some_and(|reached| Root::new(label, shape, &reached) == *root)
     }
 }

@@ -136,6 +136,33 @@ impl BatchHaven {
         (0..self.shape.batch()).map(share).collect()
     }
 
+    fn deal_columns(&self, label: &[u8], batch: &Batch, batches: &[Batch]) -> Dealing {
+        let (shape, generators) = (self.shape, &self.generators);
+        let (recovery, tree) = generators.commit(batch);
+        let (columns, trees): (_, Vec<_>) =
+            batches.iter().map(|each| generators.commit(each)).unzip();
+        let commitment = Arc::new(Commitment { recovery, columns });
+        let root = commitment.root(label, shape);
+        let weights = Weights::new(&root, shape);
+        let folded_recovery = weights.fold_polynomials(batch);
+
+        let mut proofs: Vec<Vec<ColumnProof>> = shape.parties().map(|_| Vec::new()).collect();
+        for ((j, column), tree) in shape.parties().zip(batches).zip(&trees) {
+            let folded = weights.fold_polynomials(column);
+            let difference =
+                folded_recovery.0.iter().zip(&folded.0).map(|(r, s)| Element(r.0 - s.0));
+            let difference = Polynomial(difference.collect());
+            let vanishing =
+                inner_product::prove(generators, &root, difference, iter::once(j)).concat();
+            let evaluations = inner_product::prove(generators, &root, folded, shape.parties());
+            for (proof, points) in proofs.iter_mut().zip(column.rows(tree, evaluations)) {
+                proof.push(ColumnProof { points, vanishing: vanishing.clone() });
+            }
+        }
+        let rows = batch.rows(&tree, proofs.into_iter().map(|proof| encode(&proof)));
+        Dealing { root, commitment, rows: rows.map(Arc::new).collect() }
+    }
+
     fn column_proofs(&self, row: &Row) -> Result<Vec<ColumnProof>, VssError> {
         let proofs: Vec<_> = borsh::from_slice(&row.proof).map_err(|_| VssError::Proof)?;
         expect_length(&proofs, self.shape.holders())?;
@@ -164,32 +191,8 @@ impl Vss for BatchHaven {
 
     fn deal(&self, label: &[u8], batch: &Batch) -> Result<Dealing, VssError> {
         batch.expect_shape(self.shape)?;
-        let (shape, generators) = (self.shape, &self.generators);
-        let batches: Vec<Batch> = shape.parties().map(|j| batch.column(j)).collect();
-        let (recovery, tree) = generators.commit(batch);
-        let (columns, trees): (_, Vec<_>) =
-            batches.iter().map(|each| generators.commit(each)).unzip();
-        let commitment = Arc::new(Commitment { recovery, columns });
-        let root = commitment.root(label, shape);
-        let weights = Weights::new(&root, shape);
-        let folded_recovery = weights.fold_polynomials(batch);
-
-        let mut proofs: Vec<Vec<ColumnProof>> = shape.parties().map(|_| Vec::new()).collect();
-        for ((j, column), tree) in shape.parties().zip(&batches).zip(&trees) {
-            let folded = weights.fold_polynomials(column);
-            let difference =
-                folded_recovery.0.iter().zip(&folded.0).map(|(r, s)| Element(r.0 - s.0));
-            let difference = Polynomial(difference.collect());
-            let vanishing =
-                inner_product::prove(generators, &root, difference, iter::once(j)).concat();
-            let rows =
-                column.rows(tree, inner_product::prove(generators, &root, folded, shape.parties()));
-            for (proof, points) in proofs.iter_mut().zip(rows) {
-                proof.push(ColumnProof { points, vanishing: vanishing.clone() });
-            }
-        }
-        let rows = batch.rows(&tree, proofs.into_iter().map(|proof| encode(&proof)));
-        Ok(Dealing { root, commitment, rows: rows.map(Arc::new).collect() })
+        let columns: Vec<Batch> = self.shape.parties().map(|j| batch.column(j)).collect();
+        Ok(self.deal_columns(label, batch, &columns))
     }
 
     fn check(&self, label: &[u8], commitment: &Arc<Commitment>) -> Result<Checked, VssError> {
@@ -220,5 +223,32 @@ impl Vss for BatchHaven {
 
     fn opens(&self, commitments: &[PolynomialCommitment], polynomial: &Polynomial) -> bool {
         self.generators.opens(commitments, polynomial)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Seed;
+    use super::*;
+
+    #[test]
+    fn a_column_that_misses_its_holders_share_is_refused_by_every_holder() {
+        let shape = Shape::new(4, 2).unwrap();
+        let (haven, victim) = (BatchHaven::new(shape), Party(3));
+        let [batch, other] = [1, 2].map(|i| Batch::random(shape, b"label", &Seed::new([i; 32])));
+        let column = |j| if j == victim { other.column(j) } else { batch.column(j) };
+        let dealing =
+            haven.deal_columns(b"label", &batch, &Vec::from_iter(shape.parties().map(column)));
+        let checked = haven.check(b"label", &dealing.commitment).unwrap();
+
+        let mut echoes = Vec::new();
+        for (holder, row) in shape.parties().zip(&dealing.rows) {
+            assert_eq!(haven.verify_row(&checked, holder, row), Err(VssError::Proof));
+            let echo = haven.echoes(&checked, row).unwrap().swap_remove(victim.index());
+            echoes.extend(haven.verify_echoes(b"label", victim, &[(holder, &echo)]).remove(0));
+        }
+        // Had they checked only their own columns, as Fig. 12 has it, the victim would end so.
+        let shares = haven.complete(&dealing.root, victim, &echoes).unwrap();
+        assert_ne!(shares.first().copied(), dealing.rows.last().unwrap().share(0));
     }
 }

@@ -190,3 +190,31 @@ fn commitment_proved(
     let (factors, points) = (terms.iter().map(|term| term.0), terms.iter().map(|term| term.1));
     Some(RistrettoPoint::vartime_multiscalar_mul(factors, points))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_proof_holds_for_its_own_statement_alone_at_every_degree() {
+        let (root, holder, h) = (Root([1; 32]), Party(2), RISTRETTO_BASEPOINT_POINT);
+        for size in 2..=17 {
+            let generators = Generators::new(Shape::new(3 * size - 2, 1).unwrap());
+            let a = Vec::from_iter((0..size as u8).map(|i| Element::hash_of(b"test", &[&[i]])));
+            let commitment = RistrettoPoint::vartime_multiscalar_mul(scalars(&a), &generators.0);
+            let value = evaluate(&a, point(holder));
+            let proof = prove(&generators, &root, Polynomial(a), (0..3).map(Party)).pop().unwrap();
+            let holds = |root, claim| verify(&generators, &root, &claim, &proof).is_ok();
+            let claim = || Claim { commitment, holder, value, place: (2, 3) };
+
+            assert!(holds(root, claim()), "{size} coefficients");
+            assert!(!holds(Root([2; 32]), claim()));
+            assert!(!holds(root, Claim { value: value + Scalar::ONE, ..claim() }));
+            assert!(!holds(root, Claim { holder: Party(1), ..claim() }));
+            // A multiple of h in the commitment does not make up for a false value.
+            let shift = h * statement(&root, &commitment.compress(), point(holder), &value);
+            let value = value - Scalar::ONE;
+            assert!(!holds(root, Claim { commitment: commitment + shift, value, ..claim() }));
+        }
+    }
+}

@@ -7,3 +7,4 @@ mod sharing;
 mod suite;
 mod support;
 mod vectors;
+mod vss;
