@@ -17,6 +17,7 @@
 mod beacon;
 mod effect;
 mod fallback;
+mod farewell;
 mod member;
 mod message;
 mod reconstruction;
