@@ -141,6 +141,7 @@ IsBtcStep ==
            /\ finalized'[p][r] \in Value /\ Finalize(p, r, finalized'[p][r])
         \/ /\ r \in DOMAIN outputs'[p] \ DOMAIN outputs[p]
            /\ \E sharing \in Sharing : Output(p, r, sharing, Corrupt)
+    \/ \E r \in Timely : \E m \in broadcast'[r] \cap Message : Broadcast(r, m)
     \/ Decide
 
 RefinesBtc == BtcInit /\ [][UNCHANGED btcVars \/ IsBtcStep]_btcVars

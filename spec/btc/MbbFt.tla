@@ -42,8 +42,6 @@ VARIABLES
     \* @type: PARTY -> Seq(VALUE);
     finalized
 
-mbbVars == <<broadcast, prefinalized, decided, finalized>>
-
 \* @type: PARTY => Int;
 LastFinalized(p) == Len(finalized[p])
 

@@ -32,6 +32,8 @@ VARIABLES
     \* @type: PARTY -> Set({ sender: PARTY, share: $share });
     spoiled
 
+\* @type: <<PARTY -> Set({ sender: PARTY, share: $share }),
+\*          PARTY -> Set({ sender: PARTY, share: $share })>>;
 shareVars == <<received, spoiled>>
 replayVars == <<shareVars, setup, step, ready>>
 
@@ -58,7 +60,7 @@ SharesInit(cases) ==
                 fastThreshold |-> FastThreshold, bottom |-> Bottom,
                 cases |-> cases \cup ({"Output"} \X Sharing)
                     \cup ({"Receive"} \X {"honest", "corrupt", "repeat"})
-                    \cup ({"ReceiveFalse"} \X {"needed", "needless"})]
+                    \cup {<<"ReceiveFalse", "needed">>}]
     /\ step = Step("Init", "", Anyone, 0, Bottom)
     /\ ready = [p \in Honest |-> {}]
     /\ spoiled = [p \in Honest |-> {}]
