@@ -39,5 +39,6 @@ ChainValueAt(c, r) == IF c[r] = 0 THEN Skipped ELSE Prefix(c, r)
 
 \* @type: (Int -> Int, Int, Int) => (Int -> Int);
 ChainChild(c, r, payload) ==
-    [i \in 1..r |-> IF i = r THEN payload ELSE IF i \in DOMAIN c THEN c[i] ELSE 0]
+    [i \in 1..r |->
+        IF i = r THEN payload ELSE IF i \in DOMAIN c THEN c[i] ELSE 0]
 ================================================================================

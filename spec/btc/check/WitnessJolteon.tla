@@ -3,7 +3,8 @@
 EXTENDS CheckJolteon, BtcWitnesses
 
 NoTwoChainDecision ==
-    (\A p \in Honest : orderVotes[p] = {}) => \A p \in Honest : finalized[p] = <<>>
+    (\A p \in Honest : orderVotes[p] = {})
+        => \A p \in Honest : finalized[p] = <<>>
 
 \* A block is certified, draws an order vote with its share, and then loses.
 NoAbandonedBlock ==

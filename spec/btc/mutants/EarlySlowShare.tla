@@ -1,6 +1,6 @@
 ---------------------------- MODULE EarlySlowShare -----------------------------
 (* The slow share is released at prefinalization too.                         *)
-EXTENDS CheckBtcRounds
+EXTENDS CheckBtc
 
 \* @type: Str => Set(Str);
 BothSharesAtPrefinalize(path) == {"slow", "fast"}

@@ -3,5 +3,6 @@
 EXTENDS CheckBtcRounds
 
 \* @type: (Int, Set(VALUE)) => Bool;
-MessageOrBottom(r, values) == \A m \in broadcast[r] : values \subseteq {m, Bottom}
+MessageOrBottom(r, values) ==
+    \A m \in broadcast[r] : values \subseteq {m, Bottom}
 ================================================================================

@@ -19,7 +19,8 @@ BindingNext ==
     \/ DecidingNext /\ UNCHANGED boundOutputs
     \/ \E p \in Honest, ballot \in polkas : CommitAndOutput(p, ballot)
 
-BindingSpec == Init /\ boundOutputs = {} /\ [][BindingNext]_<<vars, boundOutputs>>
+BindingSpec ==
+    Init /\ boundOutputs = {} /\ [][BindingNext]_<<vars, boundOutputs>>
 
 BoundOutputsAgree == \A a, b \in boundOutputs : a.input = b.input
 ================================================================================
