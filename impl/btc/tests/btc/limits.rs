@@ -1,0 +1,70 @@
+//! False shares, floods and catching up. A false share that raises no error was never examined.
+
+use prefin_btc::{FalseOutput, Source, WINDOW};
+use prefin_crypto::{FalseShare, Output};
+
+use crate::*;
+
+const CORRUPT: Party = Party(3);
+
+fn junk(round: Round, value: Value) -> SlowShare {
+    SlowShare { round, value, share: Share(vec![9]) }
+}
+
+#[test]
+fn a_false_share_names_its_sender_and_a_repeat_counts_once() {
+    let mut btc = party(FAST, 0);
+    let blamed = Err(FalseShare { sender: CORRUPT });
+    let fast_as_slow = SlowShare { share: fast(3, 1, M).share, ..slow(3, 1, M) };
+    assert_eq!(btc.receive_slow(CORRUPT, &fast_as_slow), blamed);
+    assert_eq!(btc.receive_fast(CORRUPT, &fast(2, 1, M)), blamed);
+    btc.finalize(1, M).unwrap();
+    for _ in 0..3 {
+        btc.receive_fast(Party(1), &fast(1, 1, M)).unwrap();
+        btc.receive_slow(Party(0), &slow(0, 1, M)).unwrap();
+    }
+    assert_eq!(btc.next_output(), None);
+}
+
+#[test]
+fn a_flood_is_bounded_and_honest_shares_still_get_through() {
+    let mut btc = party(SLOW, 0);
+    let rounds = (0..3 * WINDOW).chain([Round::MAX]);
+    let flood =
+        rounds.flat_map(|round| (0..10).map(move |name| junk(round, Some(Digest([name; 32])))));
+    let examined = flood.filter(|share| btc.receive_slow(CORRUPT, share).is_err()).count();
+    assert_eq!(examined as u64, 3 * WINDOW);
+    assert_eq!(btc.receive_slow(Party(4), &junk(1, M)), Ok(()));
+
+    btc.receive_slow(Party(1), &slow(1, 1, M)).unwrap();
+    btc.finalize(1, M).unwrap();
+    assert_eq!(output_rounds(&mut btc), [1]);
+}
+
+#[test]
+fn needless_shares_are_not_examined() {
+    let mut btc = party(SLOW, 0);
+    assert_eq!(btc.receive_fast(CORRUPT, &fast(2, 1, M)), Ok(()));
+    btc.finalize(1, M).unwrap();
+    assert_eq!(btc.receive_slow(CORRUPT, &junk(1, None)), Ok(()));
+    btc.receive_slow(Party(1), &slow(1, 1, M)).unwrap();
+    assert_eq!(btc.receive_slow(CORRUPT, &junk(1, M)), Ok(()));
+    assert_eq!(output_rounds(&mut btc), [1]);
+    assert_eq!(btc.receive_slow(Party(2), &junk(1, M)), Ok(()));
+}
+
+#[test]
+fn a_peers_output_counts_only_if_it_verifies_for_the_finalized_value() {
+    let output_for = |value| {
+        let mut peer = party(SLOW, 1);
+        peer.finalize(1, value).unwrap();
+        peer.receive_slow(Party(2), &slow(2, 1, value)).unwrap();
+        peer.next_output().unwrap().output
+    };
+    let mut btc = party(FAST, 0);
+    assert_eq!(btc.receive_output(1, &Output(vec![])), Ok(()));
+    btc.finalize(1, M).unwrap();
+    assert_eq!(btc.receive_output(1, &output_for(None)), Err(FalseOutput(1)));
+    btc.receive_output(1, &output_for(M)).unwrap();
+    assert_eq!(btc.next_output().unwrap().source, Source::Peer);
+}
