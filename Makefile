@@ -1,0 +1,74 @@
+# `make help` lists the targets. Each installs the tools that it lacks.
+
+export PATH := $(PATH):$(HOME)/.cargo/bin
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+# The dev profile is optimised, so the checks share one build with the tests.
+PREFIN := $(TARGET)/debug/prefin
+BENCH := --manifest-path impl/bench/Cargo.toml
+NEED := scripts/install-tools.sh
+
+.PHONY: help run test lint unit spec conformance proofs package apalache bench deep assurance build
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: ## Check the quick models, replay them on the code, simulate, and plot
+	@$(NEED) rust java
+	@cargo build --locked --release --package prefin
+	@echo
+	@$(TARGET)/release/prefin check --replay
+	@echo
+	@$(TARGET)/release/prefin simulate --plot $(TARGET)/overhead.svg --outputs $(TARGET)/outputs.jsonl
+
+test: lint unit spec conformance proofs package ## Run every check that fits in half an hour
+	@scripts/apalache.sh --if-installed
+	@echo "make test: passed"
+
+lint: ## Check formatting, and run clippy, rustdoc and shellcheck with warnings denied
+	@$(NEED) rust linters
+	cargo fmt --all --check
+	cargo fmt $(BENCH) --check
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo clippy --locked $(BENCH) --target-dir $(TARGET) --all-targets -- --deny warnings
+	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --workspace --exclude prefin --no-deps
+	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+
+unit: build ## Run the Rust tests
+	cargo test --locked --workspace
+
+spec: build ## Model-check the specifications, their mutants and their witnesses
+	$(PREFIN) check --tier test
+
+conformance: build ## Replay TLC's behaviours on the real state machines
+	$(PREFIN) check --replay-only --each
+
+proofs: ## Build and audit the Coq proofs, and compare their kernel with the Rust one
+	@$(NEED) rust coq
+	$(MAKE) -C proofs -j2 build
+	$(MAKE) -C proofs
+	@if cargo +nightly --version >/dev/null 2>&1; then impl/kernel/check-contracts.sh; \
+	else echo "contracts under --cfg hax: not run, for lack of a nightly compiler"; fi
+
+package: ## Install from git and from packaged crates, and use both outside the checkout
+	@$(NEED) rust java
+	scripts/test-install.sh
+
+apalache: ## Type-check the specifications; needs apalache-mc on PATH, or APALACHE
+	@scripts/apalache.sh
+
+bench: ## Time our cryptography beside its peers
+	@$(NEED) rust
+	cargo run --locked --release $(BENCH) --target-dir $(TARGET)
+
+deep: build ## Run the larger models and the slow tests
+	$(PREFIN) check --tier deep
+	cargo test --locked --workspace -- --ignored
+
+assurance: ## Rewrite docs/assurance.md from docs/claims.toml
+	@$(NEED) rust
+	cargo run --locked --package prefin-assurance
+
+build:
+	@$(NEED) rust java
+	cargo build --locked --workspace --all-targets

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Usage: install-tools.sh GROUP...   where a group is rust, linters, java or coq.
+# Installs what is missing: Rust with rustup, and the rest with apt-get.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+PATH=$PATH:$HOME/.cargo/bin
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+    echo "error: $*" >&2
+    exit 2
+}
+
+install() {
+    has apt-get || fail "please install what Debian calls: $*"
+    echo "Installing $*" >&2
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    if [ "$(id -u)" != 0 ]; then
+        has sudo || fail "please run as root: apt-get install $*"
+        apt=(sudo "${apt[@]}")
+    fi
+    "${apt[@]}" update
+    "${apt[@]}" install --yes --no-install-recommends "$@" >/dev/null
+}
+
+rust() {
+    local least installed
+    least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    has cc || install build-essential
+    if ! has cargo; then
+        has curl || install curl ca-certificates
+        curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path
+    fi
+    installed=$(rustc --version | cut -d ' ' -f 2)
+    printf '%s\n' "$least" "$installed" | sort --version-sort --check=silent ||
+        fail "Rust $installed is older than $least; try: rustup update stable"
+}
+
+linters() {
+    { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 ||
+        rustup component add rustfmt clippy
+    has shellcheck || install shellcheck
+}
+
+# prefin fetches TLC itself, with Maven, unless TLA2TOOLS_JAR names a copy.
+java() {
+    [ -n "${JAVA_HOME:-}" ] || type -P java >/dev/null || install default-jre-headless
+    [ -n "${TLA2TOOLS_JAR:-}" ] || has mvn || install maven
+}
+
+coq() {
+    { has coqc && has ocamlopt; } || install coq ocaml
+    [ -d "$(coqc -where)/user-contrib/mathcomp/algebra" ] ||
+        install libcoq-mathcomp-ssreflect libcoq-mathcomp-algebra
+}
+
+for group in "$@"; do
+    case $group in
+        rust | linters | java | coq) "$group" ;;
+        *) fail "no such group of tools: $group" ;;
+    esac
+done
