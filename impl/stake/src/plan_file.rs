@@ -5,19 +5,21 @@ use std::path::Path;
 
 use prefin_kernel::{Stake, Weight};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use crate::read::number::{Decimal, DecimalMark};
 use crate::read::{ReadError, json, quoted, text};
 use crate::stakes::canonical_key;
 use crate::{Plan, StakeTable, Validator, search};
 
 const FORMAT: &str = "prefin-plan";
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// What we write. Stakes are strings, since most JSON readers round large numbers.
 #[derive(Serialize)]
 struct Written<'a> {
     format: &'static str,
-    version: u64,
+    version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     rounding: Option<Rounding>,
     total_stake: String,
@@ -61,14 +63,14 @@ struct WrittenValidator<'a> {
 #[serde(expecting = "a plan: an object with \"weights\" and \"slow\"")]
 struct Header {
     format: Option<String>,
-    version: Option<serde_json::Value>,
+    version: Option<Box<RawValue>>,
 }
 
 /// What we read, from anyone's plan.
 #[derive(Deserialize)]
 struct Stored {
-    weights: Vec<u32>,
-    total_weight: Option<u64>,
+    weights: Vec<Whole>,
+    total_weight: Option<Whole>,
     slow: StoredPath,
     fast: Option<StoredPath>,
 }
@@ -76,7 +78,27 @@ struct Stored {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with \"threshold\"")]
 struct StoredPath {
-    threshold: u32,
+    threshold: Whole,
+}
+
+/// A whole number, which another tool may write as `2`, `2.0` or `"2"`.
+#[derive(Deserialize)]
+#[serde(try_from = "Box<RawValue>")]
+struct Whole(u32);
+
+impl TryFrom<Box<RawValue>> for Whole {
+    type Error = String;
+
+    fn try_from(raw: Box<RawValue>) -> Result<Self, String> {
+        let text = raw.get().trim_matches('"');
+        let number = Decimal::parse(text, DecimalMark::Point)
+            .ok()
+            .filter(|n| n.places() == 0 && !text.contains(','));
+        let whole = number.and_then(|number| number.scaled(0)?.try_into().ok());
+        whole
+            .map(Self)
+            .ok_or_else(|| format!("{} is not a whole number from 0 to {}", quoted(text), u32::MAX))
+    }
 }
 
 /// What we also read from a plan of our own format.
@@ -105,13 +127,13 @@ impl Plan {
         check_names(&text)?;
         let is_ours = check_header(serde_json::from_str(&text).map_err(json::invalid)?)?;
         let stored: Stored = serde_json::from_str(&text).map_err(json::invalid)?;
-        let weights = stored.weights.into_iter().map(Weight).collect();
-        let fast = stored.fast.map(|fast| Weight(fast.threshold));
+        let weights = stored.weights.into_iter().map(|weight| Weight(weight.0)).collect();
+        let fast = stored.fast.map(|fast| Weight(fast.threshold.0));
         let plan =
-            Self::new(weights, Weight(stored.slow.threshold), fast).map_err(ReadError::new)?;
+            Self::new(weights, Weight(stored.slow.threshold.0), fast).map_err(ReadError::new)?;
         plan.check_size(stakes.committee()).map_err(ReadError::new)?;
         let sum = plan.total_weight();
-        if let Some(total) = stored.total_weight.filter(|total| *total != u64::from(sum.0)) {
+        if let Some(Whole(total)) = stored.total_weight.filter(|total| total.0 != sum.0) {
             let cause = format!("total_weight is {total}, but the weights add up to {sum}");
             return Err(ReadError::new(cause));
         }
@@ -175,14 +197,15 @@ fn check_names(text: &str) -> Result<(), ReadError> {
 
 /// Whether the plan is in our format. Another tool's `format` and `version` are its own affair.
 fn check_header(Header { format, version }: Header) -> Result<bool, ReadError> {
-    match (format.as_deref(), version) {
-        (Some(FORMAT), Some(version)) if version == VERSION => Ok(true),
-        (Some(FORMAT), version) => Err(ReadError::new(format!(
-            "the plan has version {}, and this program reads version {VERSION}",
-            version.unwrap_or_default()
-        ))),
-        _ => Ok(false),
+    if format.as_deref() != Some(FORMAT) {
+        return Ok(false);
     }
+    let found = match version.map(Whole::try_from) {
+        Some(Ok(Whole(VERSION))) => return Ok(true),
+        Some(Ok(Whole(other))) => format!("version {other}"),
+        _ => "no version number".into(),
+    };
+    Err(ReadError::new(format!("the plan has {found}, and this program reads version {VERSION}")))
 }
 
 /// Weights go by position, so a plan for the same validators in another order is not for these.

@@ -53,6 +53,10 @@ impl Decimal {
         let (point, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
         let (mantissa, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
+        // A comma at either end is a stray separator.
+        if mantissa.starts_with(',') || mantissa.ends_with(',') {
+            return Err(NumberError::Unreadable);
+        }
         let digits = ungrouped(whole, group).ok_or(NumberError::Unreadable)? + fraction;
         if !is_digits(&digits) || !is_digits(power.strip_prefix(['+', '-']).unwrap_or(power)) {
             return Err(NumberError::Unreadable);

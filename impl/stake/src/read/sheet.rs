@@ -33,10 +33,11 @@ impl Sheet {
 
     pub fn split(text: &str, separator: Separator) -> Result<Self, ReadError> {
         let mut rows = separator.split(text)?;
-        // In a single column, a row with nothing in it is an empty value.
-        rows.retain(|row| (row.width() > 0 || separator == Separator::None) && !is_ruler(row));
         let is_remark = |row: &Row| row.cell(0) == "#" || row.cell(0).starts_with("# ");
-        let (width, _) = usual(rows.iter().filter(|r| !is_remark(r)).map(|row| row.cells.len()));
+        let has_content = |row: &&Row| row.width() > 0 && !is_remark(row);
+        let (width, _) = usual(rows.iter().filter(has_content).map(|row| row.cells.len()));
+        // In a single column, a row with nothing in it is an empty value.
+        rows.retain(|row| (row.width() > 0 || width == 1) && !is_ruler(row));
         // A remark as wide as the table may be its header, or a row that someone struck out.
         rows.retain(|row| !is_remark(row) || (width > 1 && row.cells.len() == width));
         if let Separator::Byte(separator) = separator {
@@ -73,8 +74,8 @@ pub fn check_width(row: &Row, width: usize, sheet: &Sheet) -> Result<(), ReadErr
     let is_short = cells < width && !matches!(sheet.separator, Separator::Byte(_));
     if is_long || is_short {
         let cause = format!(
-            "the row has {cells} cells and the table {width} columns; fill every cell, and put \
-             one that holds the separator in quotes"
+            "expected {width} cells but found {cells}; fill every cell, and put one that holds \
+             the separator in quotes"
         );
         return Err(ReadError::at(row.line, cause));
     }

@@ -48,7 +48,7 @@ pub fn decode(bytes: &[u8], notes: &mut Vec<String>) -> Result<String, ReadError
             "this is a workbook or an archive; save it as CSV or unpack it",
         ));
     }
-    if damaged || text.chars().take(8).any(|c| c == '\0') {
+    if damaged || text.chars().take(16).filter(|c| *c == '\0').count() > 4 {
         return Err(ReadError::new("this is neither UTF-8 nor UTF-16 text; save it as UTF-8"));
     }
     if encoding == WINDOWS_1252 {

@@ -5,7 +5,8 @@
 
 use std::cell::Cell;
 
-use prefin_kernel::Stake;
+use prefin_kernel::rounding::least_stakes;
+use prefin_kernel::{Stake, Weight};
 
 /// What one path asks of the weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,14 +19,15 @@ pub struct Gap {
 
 /// A weight of 1, in the fixed-point numbers of a [`Reading`].
 pub const ONE: i64 = 1 << 20;
-/// Stakes are cut to this many bits, so that sums fit in 64.
-const STAKE_BITS: u32 = 62;
 
 /// Stakes, richest first, and the gaps of the slow path and then the fast.
-pub struct Problem {
+pub struct Problem<'a> {
+    exact: &'a [Stake],
+    /// The stakes without their lowest `shift` bits, so that products with weights fit.
     pub stakes: Vec<u64>,
+    shift: u32,
     /// For each path, the most stake that must learn nothing, and the most that may be absent.
-    capacities: Vec<[u64; 2]>,
+    capacities: Vec<[u128; 2]>,
     steps: Cell<u64>,
 }
 
@@ -41,15 +43,18 @@ pub struct Reading {
     pub secret_weight: i64,
 }
 
-impl Problem {
-    pub fn new(stakes: &[Stake], gaps: &[Gap]) -> Self {
+/// A validator's shortened stake, and its weight.
+type Item = (u64, u32);
+
+impl<'a> Problem<'a> {
+    pub fn new(stakes: &'a [Stake], gaps: &[Gap]) -> Self {
         let total: u128 = stakes.iter().map(|stake| stake.0).sum();
-        // Rounding stakes down only adds coalitions that fit a capacity, so K is never too low.
-        let shift = (u128::BITS - total.leading_zeros()).saturating_sub(STAKE_BITS);
-        let cut = |stake: u128| (stake >> shift) as u64;
-        let sides = |gap: &Gap| [gap.secret_below.0 - 1, total - gap.reconstructs_from.0].map(cut);
+        let shift = u64::BITS.saturating_sub(total.leading_zeros());
+        let sides = |gap: &Gap| [gap.secret_below.0 - 1, total - gap.reconstructs_from.0];
         Self {
-            stakes: stakes.iter().map(|stake| cut(stake.0)).collect(),
+            exact: stakes,
+            stakes: stakes.iter().map(|stake| (stake.0 >> shift) as u64).collect(),
+            shift,
             capacities: gaps.iter().map(sides).collect(),
             steps: Cell::new(0),
         }
@@ -64,20 +69,22 @@ impl Problem {
     /// knapsack if that takes at most `exact_up_to` steps, and otherwise by its relaxation.
     pub fn measure(&self, weights: &[u32], exact_up_to: u64) -> Reading {
         let total: u32 = weights.iter().sum();
-        let holders = self.stakes.iter().zip(weights).map(|(&stake, &weight)| (stake, weight));
-        // Poorest first: the knapsack's table then stays short for longest.
-        let mut items: Vec<_> = holders.rev().collect();
-        let cells = items.len() as u64 * u64::from(total);
+        let cells = weights.len() as u64 * u64::from(total);
         if cells <= exact_up_to {
-            self.charge(cells / 2);
-            let least = least_stakes(&items, total);
-            self.reading(total, |capacity| interpolate(&least, capacity))
-        } else {
-            self.charge(items.len() as u64 * 50);
-            let cross = |a: &Item, b: &Item| u128::from(a.0) * u128::from(b.1);
-            items.sort_by(|a, b| cross(a, b).cmp(&cross(b, a)));
-            self.reading(total, |capacity| fill_greedily(&items, capacity))
+            self.charge(cells);
+            let weights: Vec<_> = weights.iter().copied().map(Weight).collect();
+            let least = least_stakes(&self.exact[..weights.len()], &weights, Weight(total));
+            return self.reading(total, |capacity| interpolate(&least, capacity));
         }
+        // A sort costs about as much for each validator as this many steps of the knapsack.
+        self.charge(weights.len() as u64 * 40);
+        let items = self.stakes.iter().zip(weights).map(|(&stake, &weight)| (stake, weight));
+        // Poorest first, so that each run of equal weights is sorted already.
+        let mut items: Vec<Item> = items.rev().collect();
+        let cross = |a: &Item, b: &Item| u128::from(a.0) * u128::from(b.1);
+        items.sort_by(|a, b| cross(a, b).cmp(&cross(b, a)));
+        // Shortening the stakes only adds coalitions that fit a capacity, so K is never too low.
+        self.reading(total, |capacity| fill_greedily(&items, (capacity >> self.shift) as u64))
     }
 
     fn charge(&self, steps: u64) {
@@ -85,7 +92,7 @@ impl Problem {
         self.steps.set(self.steps() + steps + OVERHEAD);
     }
 
-    fn reading(&self, total: u32, most_weight: impl Fn(u64) -> i64) -> Reading {
+    fn reading(&self, total: u32, most_weight: impl Fn(u128) -> i64) -> Reading {
         let mut reading = Reading { total, is_valid: true, strain: i64::MIN, secret_weight: 0 };
         for capacities in &self.capacities {
             let [secret, absent] = capacities.map(&most_weight);
@@ -97,30 +104,15 @@ impl Problem {
     }
 }
 
-/// A validator's stake and weight.
-type Item = (u64, u32);
-
-/// For each w, the least stake with at least the weight w: the kernel's table, in 64 bits.
-fn least_stakes(items: &[Item], total: u32) -> Vec<u64> {
-    const UNREACHABLE: u64 = 1 << STAKE_BITS;
-    let mut least = vec![UNREACHABLE; total as usize + 1];
-    least[0] = 0;
-    let mut reach = 0;
-    for &(stake, weight) in items {
-        let weight = weight as usize;
-        reach += weight;
-        for w in (1..reach + 1).rev() {
-            least[w] = least[w].min(least[w.saturating_sub(weight)] + stake);
-        }
-    }
-    least
-}
-
-/// K(`capacity`), with a fraction that tells how near the next weight is.
-fn interpolate(least: &[u64], capacity: u64) -> i64 {
-    let weight = least.partition_point(|stake| *stake <= capacity) - 1;
-    let nearness = |next: &u64| part(capacity - least[weight], next - least[weight], 1);
-    weight as i64 * ONE + least.get(weight + 1).map_or(0, nearness)
+/// K(`capacity`) from the knapsack's table, with a fraction that tells how near the next weight is.
+fn interpolate(least: &[Stake], capacity: u128) -> i64 {
+    let weight = least.partition_point(|stake| stake.0 <= capacity) - 1;
+    let nearness = least.get(weight + 1).map_or(0, |next| {
+        let (spare, needed) = (capacity - least[weight].0, next.0 - least[weight].0);
+        let shift = u64::BITS.saturating_sub(needed.leading_zeros());
+        part((spare >> shift) as u64, (needed >> shift) as u64, 1).min(ONE - 1)
+    });
+    weight as i64 * ONE + nearness
 }
 
 /// A bound on K(`capacity`): the cheapest weight first, and a part of the first that is too dear.

@@ -15,16 +15,16 @@ const EXACT_IN_WALK: u64 = 1 << 18;
 /// A walk ends after this many moves without progress.
 const PATIENCE: u32 = 500;
 /// How far above its lowest cost a walk may go, to get out of a dip.
-const SLACK: i64 = ONE / 4;
+const SLACK: i64 = ONE / 16;
 
 pub(super) struct Walker<'a> {
-    problem: &'a Problem,
+    problem: &'a Problem<'a>,
     random: ChaCha8Rng,
     last_step: u64,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem<'a>) -> Self {
         Self { problem, random: ChaCha8Rng::from_seed([0; 32]), last_step: problem.steps() + STEPS }
     }
 

@@ -20,7 +20,11 @@ pub fn is_json(text: &str) -> bool {
     let starts_value = |rest: &str| {
         rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || "{[]\"-".contains(c))
     };
-    text.starts_with('{') || text.strip_prefix('[').is_some_and(starts_value)
+    // JSON has no comments, but its parser is the one to say so.
+    text.starts_with('{')
+        || text.starts_with("//")
+        || text.starts_with("/*")
+        || text.strip_prefix('[').is_some_and(starts_value)
 }
 
 pub fn entries(

@@ -24,10 +24,10 @@ pub fn entries(
         None => numeric_column(&headings, data)?,
     };
     let titles = &above[..above.len() - usize::from(named.is_some())];
-    if named.is_none() {
-        titles.iter().try_for_each(|row| check_title(row, stake, sheet.width))?;
+    if let (None, Some(first)) = (named, data.first()) {
+        check_titles(titles, stake, sheet.width, first.line)?;
     }
-    if let Some(last) = titles.last() {
+    if let Some(last) = titles.iter().rfind(|row| row.width() > 0) {
         let text = quoted(last.cells.join(" ").trim());
         notes.push(format!("the text up to line {} ({text}) is taken for a heading", last.line));
     }
@@ -51,78 +51,76 @@ pub fn entries(
 /// The rows of `text`. Commas and spaces may part columns, or the digits of one number.
 fn sheet(text: &str, options: &ReadOptions) -> Result<Sheet, ReadError> {
     let table = Sheet::parse(text)?;
-    if !matches!(table.separator, Separator::Byte(b',') | Separator::Gap | Separator::Space) {
+    let by_commas = table.separator == Separator::Byte(b',');
+    let by_spaces = matches!(table.separator, Separator::Gap | Separator::Space);
+    if !(by_commas || by_spaces) || table.width == 1 {
         return Ok(table);
     }
     let list = Sheet::split(text, Separator::None)?;
-    let numbers: Vec<&Row> = list.rows.iter().filter(|row| is_number(row.cell(0))).collect();
-    let Some(first) = numbers.first() else { return Ok(table) };
-    let (above, below): (Vec<&Row>, Vec<&Row>) =
-        list.rows.iter().partition(|r| r.line < first.line);
-    if numbers.len() * 2 <= below.len() {
+    let is_one_number = |row: &Row| is_number(row.cell(0));
+    let start = list.rows.iter().position(is_one_number).unwrap_or(list.rows.len());
+    let (above, data) = list.rows.split_at(start);
+    if data.iter().filter(|row| is_one_number(row)).count() * 2 <= data.len() {
         return Ok(table);
     }
-    let heading = above.last().map(|row| row.cell(0));
-    if heading.is_some_and(|heading| !heading.contains(',') && columns::is_stake(heading)) {
+
+    // Most lines can be read either way, so the heading decides, and then the digits.
+    let heading = above.last().map_or("", |row| row.cell(0));
+    if columns::is_stake(heading) && !heading.contains(',') {
         return Ok(list);
     }
-    let (above, below): (Vec<&Row>, Vec<&Row>) =
-        table.rows.iter().partition(|r| r.line < first.line);
-    let is_full = |row: &&Row| row.cells.len() == table.width;
-    let has_columns = match table.separator {
-        Separator::Byte(_) => above.last().is_some_and(is_full),
-        // Any title splits into words, so only a known heading counts.
-        _ => named_header(&table, None).is_some_and(|header| is_full(&&table.rows[header])),
-    };
-    // No column of numbers has cells such as 050.
-    let is_group = |cell: &String| cell.starts_with('0') && cell.split('.').next() != Some("0");
-    let has_groups = below.iter().any(|row| !is_full(row) || row.cells.iter().any(is_group));
-    if options.column.is_some() || (has_columns && !has_groups) {
-        Ok(table)
-    } else if has_columns && named_header(&table, None).is_some() {
-        Ok(table)
-    } else if has_groups || options.decimal_mark.is_some() {
-        Ok(list)
-    } else {
-        let cause = format!(
-            "{} could be one number or {} columns; for one number pass --decimal-mark point \
-             (1,234.5) or --decimal-mark comma (1.234,5), and for columns pass --column",
-            quoted(first.cell(0)),
-            table.width
-        );
-        Err(ReadError::at(first.line, cause))
+    let is_full = |row: &Row| row.cells.len() == table.width;
+    let header = named_header(&table, None).map(|header| &table.rows[header]);
+    if options.column.is_some() || header.is_some_and(is_full) {
+        return Ok(table);
     }
+    // No column of numbers has a cell such as 050.
+    let is_group = |cell: &String| cell.starts_with('0') && cell.split('.').next() != Some("0");
+    let mut rows = table.rows.iter().filter(|row| row.line >= data[0].line);
+    let has_groups = rows.any(|row| !is_full(row) || row.cells.iter().any(is_group));
+    let mut headings = table.rows.iter().take_while(|row| !has_number(row));
+    let has_columns = by_commas && headings.any(is_full);
+    if has_columns && !has_groups {
+        return Ok(table);
+    }
+    if options.decimal_mark.is_some() || (has_groups && !has_columns) {
+        return Ok(list);
+    }
+    let cause = format!(
+        "{} could be one number or {} columns; for one number pass --decimal-mark point \
+         (1,234.5) or --decimal-mark comma (1.234,5), and for columns pass --column",
+        quoted(data[0].cell(0)),
+        table.width
+    );
+    Err(ReadError::at(data[0].line, cause))
 }
 
 /// The row that names the column of stakes. Of several above the data, the last.
 fn named_header(sheet: &Sheet, wanted: Option<&str>) -> Option<usize> {
-    let has_number = |row: &Row| row.cells.iter().any(|cell| is_number(cell));
-    let is_header = |row: &Row| {
-        let is_wanted = |cell: &str| wanted.is_some_and(|wanted| columns::is_called(cell, wanted));
-        let is_title = row.width() == 1 && sheet.width > 1;
-        !is_title
-            && row.cells.iter().any(|cell| columns::is_stake(cell) || is_wanted(cell))
-            && !has_number(row)
+    let is_wanted = |cell: &str| wanted.is_some_and(|wanted| columns::is_called(cell, wanted));
+    let stake_column = |row: &Row| {
+        let is_title = row.width() == 1 && sheet.rows.last().is_some_and(|last| last.width() > 1);
+        let column = row.cells.iter().position(|cell| columns::is_stake(cell) || is_wanted(cell));
+        column.filter(|_| !is_title && !has_number(row))
     };
-    let first = sheet.rows.iter().position(is_header)?;
-    // A header below the data is that of a second page, and must not hide the first.
-    let column = sheet.rows[first].cells.iter().position(|cell| columns::is_stake(cell));
-    let is_data = |row: &Row| {
-        row.cells.len() == sheet.width && column.is_some_and(|column| is_number(row.cell(column)))
-    };
-    if first > 0
-        && is_data(&sheet.rows[first - 1])
-        && sheet.rows[first - 1].line + 1 == sheet.rows[first].line
-    {
+    let rows = &sheet.rows;
+    let (first, column) = rows.iter().enumerate().find_map(|(i, r)| Some((i, stake_column(r)?)))?;
+    // A header below data is that of a second page, and must not hide the first.
+    let is_data = |row: &&Row| row.cells.len() == sheet.width && is_number(row.cell(column));
+    let data_above: Vec<_> = rows[..first].iter().filter(is_data).collect();
+    if data_above.len() > 2 || data_above.iter().any(|row| row.line + 1 == rows[first].line) {
         return None;
     }
-    let mut block = sheet.rows.iter().enumerate().skip(first).take_while(|(_, r)| !has_number(r));
-    block.by_ref().filter(|(_, row)| is_header(row)).map(|(index, _)| index).last()
+    let above_data = (first..rows.len()).take_while(|index| !has_number(&rows[*index]));
+    above_data.filter(|index| stake_column(&rows[*index]).is_some()).last()
+}
+
+fn has_number(row: &Row) -> bool {
+    row.cells.iter().any(|cell| is_number(cell))
 }
 
 fn first_data_row(sheet: &Sheet) -> Result<usize, ReadError> {
-    let is_data =
-        |row: &Row| row.cells.len() >= sheet.width && row.cells.iter().any(|cell| is_number(cell));
+    let is_data = |row: &Row| row.cells.len() >= sheet.width && has_number(row);
     sheet.rows.iter().position(is_data).ok_or_else(|| match sheet.rows.last() {
         Some(row) => {
             let text = quoted(&row.cells.join(" "));
@@ -146,18 +144,32 @@ fn numeric_column(headings: &[String], data: &[Row]) -> Result<usize, ReadError>
     }
 }
 
-/// Refuses to take a validator with a damaged stake for a title.
-fn check_title(row: &Row, stake: usize, width: usize) -> Result<(), ReadError> {
-    const NO_VALUE: [&str; 9] = ["nan", "n/a", "na", "null", "none", "inf", "infinity", "?", "tbd"];
-    let cell = row.cell(stake);
-    let is_value = cell.starts_with(|c: char| c.is_numeric() || "-−+.#$~".contains(c))
-        || NO_VALUE.contains(&cell.to_lowercase().as_str());
-    if is_value || (cell.is_empty() && row.cells.len() == width) {
-        let cause = format!(
-            "{} is not a stake; correct it, or delete the line if it is a title",
-            quoted(cell)
-        );
-        return Err(ReadError::at(row.line, cause));
+/// Refuses to take a validator with a damaged stake for a title. `next` is the line of the data.
+fn check_titles(titles: &[Row], stake: usize, width: usize, next: usize) -> Result<(), ReadError> {
+    const NO_VALUE: [&str; 9] = ["nan", "n/a", "na", "null", "none", "inf", "infinity", "?", "-"];
+    for (position, row) in titles.iter().enumerate() {
+        let cell = row.cell(stake);
+        let lower = cell.to_lowercase();
+        let is_damaged = NO_VALUE.contains(&lower.as_str())
+            || (cell.starts_with('#') && !cell.contains(char::is_lowercase))
+            || (cell.contains(char::is_numeric)
+                && cell.split_whitespace().count() <= 2
+                && !lower.contains("stake"));
+        // Spreadsheets pad a title with empty cells, but then a blank row or a header follows.
+        let is_gap_below_title = row.width() == 0 && position > 0;
+        let is_missing = cell.is_empty()
+            && row.cells.len() == width
+            && row.line + 1 == next
+            && !is_gap_below_title;
+        if is_damaged || is_missing {
+            let what = if is_missing {
+                "is empty".into()
+            } else {
+                format!("{} is not a number", quoted(cell))
+            };
+            let cause = format!("the stake {what}; if this line is a title, delete it");
+            return Err(ReadError::at(row.line, cause));
+        }
     }
     Ok(())
 }

@@ -149,7 +149,12 @@ fn whole_units(entries: &[Entry], mark: DecimalMark) -> Result<(Vec<Stake>, u32)
     let refuse = |entry: &Entry, cause: String| {
         let name = entry.validator.name.as_ref().or(entry.validator.key.as_ref());
         let owner = name.map(|name| format!(" of {}", quoted(name))).unwrap_or_default();
-        ReadError::at(entry.line, format!("the stake {}{owner} {cause}", quoted(&entry.stake)))
+        let value = if entry.stake.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", quoted(&entry.stake))
+        };
+        ReadError::at(entry.line, format!("the stake{value}{owner} {cause}"))
     };
     let parse = |entry: &Entry| {
         Decimal::parse(&entry.stake, mark).map_err(|error| refuse(entry, error.to_string()))

@@ -1,16 +1,13 @@
-//! Latency matrices: round trips between regions, and where the validators are.
+//! Finds the regions and their round trips in a table.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::time::Duration;
 
-use prefin_kernel::Party;
-
-use crate::StakeTable;
+use super::folded;
 use crate::read::number::{Decimal, DecimalMark, Evidence, find_mark, is_number};
 use crate::read::separator::{Row, Separator};
 use crate::read::sheet::{Sheet, check_width};
-use crate::read::{ReadError, listed, quoted, text};
+use crate::read::{ReadError, quoted};
 
 const MAX_REGIONS: usize = 1_000;
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(60);
@@ -23,111 +20,23 @@ const UNITS: [(&[&str], u32); 4] = [
 ];
 const MILLISECONDS: u32 = 6;
 
-/// The time that a message takes from each region to each, itself included.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LatencyMatrix {
-    regions: Vec<String>,
-    /// By source, then by destination.
-    one_way: Vec<Vec<Duration>>,
-    notes: Vec<String>,
-}
-
-/// A region for every validator.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Placement {
-    matrix: LatencyMatrix,
-    regions: Vec<usize>,
-}
-
-impl LatencyMatrix {
-    /// Reads the matrix at `path`.
-    pub fn read(path: &Path) -> Result<Self, ReadError> {
-        text::read_file(path, Self::parse)
-    }
-
-    /// Reads a table of round trips, in which a row is the source and a column the destination.
-    /// They are in milliseconds, unless the table names another unit.
-    pub fn parse(bytes: &[u8]) -> Result<Self, ReadError> {
-        let mut notes = Vec::new();
-        let sheet = Sheet::parse(&text::decode(bytes, &mut notes)?)?;
-        let grid = Grid::find(&sheet)?;
-        let columns = grid.columns_by_row()?;
-        let (unit, mark) = (grid.unit()?, grid.decimal_mark(sheet.separator)?);
-        let mut one_way = Vec::new();
-        for row in grid.rows {
-            let half = |(to, column): (&Row, &usize)| {
-                let cell = row.cell(*column);
-                round_trip(cell, mark, unit).map(|time| time / 2).map_err(|cause| {
-                    let [cell, from, to] = [cell, grid.name(row), grid.name(to)].map(quoted);
-                    ReadError::at(row.line, format!("the time {cell} from {from} to {to} {cause}"))
-                })
-            };
-            one_way.push(grid.rows.iter().zip(&columns).map(half).collect::<Result<Vec<_>, _>>()?);
-        }
-        if one_way.iter().flatten().all(|delay| *delay < Duration::from_micros(500)) {
-            notes.push("every round trip is below 1 ms; if they are in seconds, say so".into());
-        }
-        let regions = grid.rows.iter().map(|row| grid.name(row).to_owned()).collect();
-        Ok(Self { regions, one_way, notes })
-    }
-
-    /// The regions, in the order of the rows. There is at least one.
-    pub fn regions(&self) -> &[String] {
-        &self.regions
-    }
-
-    /// What the user should know of how the file was read.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
-    /// Half the round trip between two of [`Self::regions`], to the nanosecond.
-    pub fn one_way(&self, from: usize, to: usize) -> Option<Duration> {
-        self.one_way.get(from)?.get(to).copied()
-    }
-
-    /// Puts each validator in the region that `stakes` names, or, if it names none, gives them
-    /// the regions in turn.
-    pub fn place(&self, stakes: &StakeTable) -> Result<Placement, ReadError> {
-        let validators = stakes.validators();
-        let in_turn = validators.iter().all(|validator| validator.region.is_none());
-        let known: HashMap<_, _> = self.regions.iter().map(|name| folded(name)).zip(0..).collect();
-        let region = |index: usize| match &validators[index].region {
-            _ if in_turn => Ok(index % self.regions.len()),
-            None => Err(format!("validator {index} has no region, though others have one")),
-            Some(name) => known.get(&folded(name)).copied().ok_or_else(|| {
-                let (name, all) = (quoted(name), listed(self.regions.iter().map(|r| quoted(r))));
-                format!("validator {index} is in {name}, but the latency matrix has only {all}")
-            }),
+/// The regions in the order of the rows, and half of each round trip, by source and destination.
+pub fn read(sheet: &Sheet) -> Result<(Vec<String>, Vec<Vec<Duration>>), ReadError> {
+    let grid = Grid::find(sheet)?;
+    let columns = grid.columns_by_row()?;
+    let (unit, mark) = (grid.unit()?, grid.decimal_mark(sheet.separator)?);
+    let mut one_way = Vec::new();
+    for row in grid.rows {
+        let half = |(to, column): (&Row, &usize)| {
+            let cell = row.cell(*column);
+            round_trip(cell, mark, unit).map(|time| time / 2).map_err(|cause| {
+                let [cell, from, to] = [cell, grid.name(row), grid.name(to)].map(quoted);
+                ReadError::at(row.line, format!("the time {cell} from {from} to {to} {cause}"))
+            })
         };
-        let regions = (0..validators.len()).map(region).collect::<Result<_, _>>();
-        Ok(Placement { matrix: self.clone(), regions: regions.map_err(ReadError::new)? })
+        one_way.push(grid.rows.iter().zip(&columns).map(half).collect::<Result<Vec<_>, _>>()?);
     }
-}
-
-impl Placement {
-    /// Puts validator i in `regions[i]`, if each is a position in [`LatencyMatrix::regions`].
-    pub fn new(matrix: &LatencyMatrix, regions: Vec<usize>) -> Option<Self> {
-        let exist = regions.iter().all(|region| *region < matrix.regions.len());
-        exist.then(|| Self { matrix: matrix.clone(), regions })
-    }
-
-    /// The time that a message takes. To oneself it takes none.
-    ///
-    /// # Panics
-    /// If a party was not placed.
-    pub fn delay(&self, from: Party, to: Party) -> Duration {
-        let delay = self.matrix.one_way[self.regions[from.index()]][self.regions[to.index()]];
-        if from == to { Duration::ZERO } else { delay }
-    }
-
-    /// The name of the region of `party`.
-    ///
-    /// # Panics
-    /// If the party was not placed.
-    pub fn region(&self, party: Party) -> &str {
-        &self.matrix.regions[self.regions[party.index()]]
-    }
+    Ok((grid.rows.iter().map(|row| grid.name(row).to_owned()).collect(), one_way))
 }
 
 /// The parts of a sheet that make a matrix.
@@ -142,7 +51,7 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     fn find(sheet: &'a Sheet) -> Result<Self, ReadError> {
-        let has_time = |row: &Row| row.cells.iter().any(|cell| is_number(split_unit(cell).0));
+        let has_time = |row: &Row| row.cells.iter().any(|cell| is_time(cell));
         // The header is the row that names most of the sources below it.
         let rows = &sheet.rows;
         let ends = |row: &Row| [0, row.width().saturating_sub(1)].map(|end| folded(row.cell(end)));
@@ -169,8 +78,8 @@ impl<'a> Grid<'a> {
             header.cells.insert(0, String::new());
         }
         rows.iter().try_for_each(|row| check_width(row, header.cells.len(), sheet))?;
-        let is_time = |row: &Row| is_number(split_unit(row.cell(0)).0);
-        let names = if rows.iter().all(is_time) { widest.saturating_sub(1) } else { 0 };
+        let names =
+            if rows.iter().all(|row| is_time(row.cell(0))) { widest.saturating_sub(1) } else { 0 };
         Ok(Self { titles, header, rows, names })
     }
 
@@ -178,15 +87,18 @@ impl<'a> Grid<'a> {
         row.cell(self.names)
     }
 
-    /// For each row, the column of the same name.
+    /// For each row, the column of the same name. Other columns may hold remarks, but no times.
     fn columns_by_row(&self) -> Result<Vec<usize>, ReadError> {
         let refuse = |row: &Row, name: &str, cause: &str| {
             Err(ReadError::at(row.line, format!("the region {} {cause}", quoted(name))))
         };
         let mut columns = HashMap::new();
         for (column, name) in self.header.cells.iter().enumerate() {
-            let is_unused = name.is_empty() && self.rows.iter().all(|r| r.cell(column).is_empty());
-            if column != self.names && !is_unused && columns.insert(folded(name), column).is_some()
+            let is_remarks = !self
+                .rows
+                .iter()
+                .any(|row| is_time(row.cell(column)) || folded(self.name(row)) == folded(name));
+            if column != self.names && !is_remarks && columns.insert(folded(name), column).is_some()
             {
                 return refuse(&self.header, name, "has two columns");
             }
@@ -257,11 +169,6 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Regions match whatever their letter case.
-fn folded(name: &str) -> String {
-    name.to_lowercase()
-}
-
 fn unit_named(word: &str) -> Option<u32> {
     UNITS.iter().find(|(names, _)| names.contains(&word)).map(|(_, power)| *power)
 }
@@ -273,6 +180,10 @@ fn split_unit(cell: &str) -> (&str, Option<u32>) {
         Some(unit) if !number.is_empty() => (number.trim_end(), Some(unit)),
         _ => (cell, None),
     }
+}
+
+fn is_time(cell: &str) -> bool {
+    is_number(split_unit(cell).0)
 }
 
 fn round_trip(cell: &str, mark: DecimalMark, unit: u32) -> Result<Duration, String> {
