@@ -5,7 +5,7 @@
 (* DecideRound steps followed by the rest of it, so no state is lost.         *)
 (*                                                                            *)
 (* Symmetry, for invariants on equal stakes only. No rule or property names   *)
-(* a particular honest party or message.                                      *)
+(* a particular honest party.                                                 *)
 EXTENDS Btc, Weights, Unequal, TLC
 
 \* Prefinalize, deciding only what Definition 4 demands.
@@ -40,5 +40,5 @@ FairIdealSpec ==
         /\ WF_btcVars(\E r \in Round, v \in Value : Finalize(p, r, v))
         /\ WF_btcVars(OutputUnaided(p))
 
-Symmetry == Permutations(Honest) \cup Permutations(Message)
+Symmetry == Permutations(Honest)
 ================================================================================

@@ -79,6 +79,4 @@ FairRunsEndWell ==
     \/ /\ AllRoundsOutput
        /\ \A r \in Timely : \A m \in broadcast[r] : AllHaveOutput(r, m)
     \/ ENABLED FairStep
-
-PartySymmetry == Permutations(Honest)
 ================================================================================

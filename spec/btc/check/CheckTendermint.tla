@@ -45,5 +45,5 @@ Next == DecidingNext \/ \E p \in Honest : CommitAny(p) \/ DeliverAny(p)
 DecidingSpec == Init /\ [][DecidingNext]_vars
 Spec == Init /\ [][Next]_vars
 
-Symmetry == Permutations(Honest) \cup Permutations(Message)
+Symmetry == Permutations(Honest)
 ================================================================================

@@ -1,4 +1,6 @@
 ----------------------------- MODULE WholeJolteon ------------------------------
-(* Jolteon's own JolteonSpec, without any reduction, for the smallest bounds. *)
-EXTENDS Chains, Weights
+(* JolteonSpec as written, for the smallest bounds, reduced by symmetry only. *)
+EXTENDS Chains, Weights, TLC
+
+Symmetry == Permutations(Honest)
 ================================================================================

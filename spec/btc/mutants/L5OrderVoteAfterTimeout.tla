@@ -1,11 +1,4 @@
 ------------------------ MODULE L5OrderVoteAfterTimeout ------------------------
-(* L5. Appendix E.2 as printed: a party order-votes at "local round <= r".    *)
-(* Timing out in r does not end round r, so it may still order-vote there.    *)
-EXTENDS CheckJolteon
-
-\* @type: ($voting, Int) => Bool;
-PrintedMayOrderVote(state, round) ==
-    /\ state.lastVoted <= round
-    /\ state.lastTimeout <= round
-    /\ state.highQc <= round
+(* L5 for TLC. The rule has a module of its own, which a replay uses too.     *)
+EXTENDS CheckJolteon, OrderVoteAfterTimeout
 ================================================================================

@@ -1,10 +1,4 @@
 ----------------------- MODULE L6ImplicitPrefinalization -----------------------
-(* L6. Appendix E.2 as printed: an order vote "also implicitly prefinalizes   *)
-(* all previous rounds that are not yet finalized", and so releases their     *)
-(* fast shares.                                                               *)
-EXTENDS CheckJolteon
-
-\* @type: (PARTY, VALUE) => Set(Int);
-PrintedPrefinalizedRounds(p, b) ==
-    {r \in Round : LastFinalized(p) < r /\ r <= RoundOf(b)}
+(* L6 for TLC. The rule has a module of its own, which a replay uses too.     *)
+EXTENDS CheckJolteon, ImplicitPrefinalization
 ================================================================================

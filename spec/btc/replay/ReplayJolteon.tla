@@ -47,7 +47,7 @@ PlayVote ==
     /\ UNCHANGED shareVars
     /\ \E p \in Honest, r \in OpenRounds, payload \in Payload :
         \E parent \in {b \in certified : RoundOf(b) < r} :
-            LoggedVote(p, ChainChild(parent, r, payload))
+            LoggedVote(p, Child(parent, r, payload))
 
 \* This adds no behaviour. It makes QCs, and so long chains, likely.
 PlayJoiningVote ==
@@ -80,7 +80,7 @@ PlayCommit ==
                             IF shown = b THEN "ordered" ELSE "two-chain"
                       [] OTHER -> "ancestor"
         IN  /\ IF shown = b THEN IsQuorumWithCorrupt(OrderVoters(b))
-                            ELSE IsTwoChainChild(b, shown)
+                            ELSE IsTwoChild(b, shown)
             /\ Commit(p, r, b)
             /\ Log([Step("Commit", case, p, r, b) EXCEPT !.block = shown])
 
