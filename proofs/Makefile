@@ -14,6 +14,7 @@ audit: build
 	./audit.sh words $(SOURCES)
 	./audit.sh recheck $(SOURCES)
 	./audit.sh assumptions
+	./audit.sh instances
 
 audit-test: build
 	./audit-test.sh

@@ -34,8 +34,21 @@ plant Unguarded.v '#[bypass_check(guard)] Fixpoint planted (n : nat) : False := 
 caught 'an unguarded fixpoint' 'forbidden word' words Unguarded.v
 caught 'an unguarded fixpoint' 'Unguarded.planted' recheck Unguarded.v
 
-# Print Assumptions is slow, so keep only the first real theorem.
-sed '/^Proof/q' Main.v >first && mv first Main.v
-plant Main.v 'From Coq Require Classical_Prop.
+# Print Assumptions is slow, so keep only a file's first statement.
+shorten() {
+    sed '/^Proof/q' "$1" >first
+    mv first "$1"
+}
+
+shorten Main.v
+plant Main.v 'Theorem bare : True. Proof. exact I. Qed.'
+caught 'a theorem with no instance' 'bare names no instance' instances
+echo '(* Instance: each_path_outputs missing *)' >>Main.v
+caught 'an instance that does not exist' 'lacks missing, which bare names' instances
+
+shorten Instances.v
+for file in Instances Main; do
+    plant $file.v 'From Coq Require Classical_Prop.
 Theorem planted : forall P : Prop, P \/ ~ P. Proof. exact Classical_Prop.classic. Qed.'
-caught "a library's axiom under a theorem of Main.v" 'planted is not closed' assumptions
+    caught "a library's axiom in $file.v" "$file.planted is not closed" assumptions
+done

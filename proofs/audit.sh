@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Three checks, on the compiled development in the current directory, that nothing is assumed.
+# Four checks, on the compiled development in the current directory, that nothing is assumed.
 set -euo pipefail
 
 fail() {
@@ -38,28 +38,56 @@ recheck() {
     echo "audit: coqchk accepts $# files"
 }
 
-# Everything that Main.v states, as the compiler recorded it, must rest on no axiom at all.
+# What a file states, as the compiler recorded it: on each line, a byte offset and a name.
+statements() {
+    awk '$1 ~ /^(prf|thm|def|inst|ax)$/ { print $2 + 0, ($3 == "<>" ? "" : $3 ".") $4 }' "$1.glob" |
+        grep . || fail "$1.v states nothing"
+}
+
+# Everything that Main.v and Instances.v state must rest on no axiom at all.
 assumptions() {
-    local name names
-    names=$(awk '$1 ~ /^(prf|thm|def|inst|ax)$/ { print ($3 == "<>" ? "" : $3 ".") $4 }' Main.glob)
-    [[ $names ]] || fail "Main.v states nothing"
+    local file name names=
+    for file in Main Instances; do
+        names+=" $(statements $file | sed "s/.* /$file./")"
+    done
     {
-        echo 'From Prefin Require Main.'
+        echo 'From Prefin Require Main Instances.'
         for name in $names; do
-            echo "Redirect \"$work/$name\" Print Assumptions Prefin.Main.$name."
+            echo "Redirect \"$work/$name\" Print Assumptions Prefin.$name."
         done
     } >"$work/Audit.v"
     coqc -q "${flags[@]}" "$work/Audit.v"
     for name in $names; do
         echo "$name: $(<"$work/$name.out")"
-        [[ $(<"$work/$name.out") == 'Closed under the global context' ]] || fail "$name is not closed"
+        [[ $(<"$work/$name.out") == 'Closed under the global context' ]] ||
+            fail "$name is not closed"
     done
-    echo "audit: all $(wc -w <<<"$names") statements of Main.v are closed"
+    echo "audit: all $(wc -w <<<"$names") statements of Main.v and Instances.v are closed"
+}
+
+# Between each statement of Main.v and the next stands (* Instance: NAME... *), and Instances.v
+# states each NAME. That it meets the theorem's hypotheses is for the reader to see.
+instances() {
+    local start end name named instance
+    statements Instances | cut -d' ' -f2 >"$work/stated"
+    statements Main | sort -rn >"$work/theorems"
+    end=$(wc -c <Main.v)
+    while read -r start name; do
+        named=$(head -c "$end" Main.v | tail -c "+$start" |
+            sed -nE 's/.*\(\* Instance: (\w[^*]*) \*\).*/\1/p')
+        [[ $named ]] || fail "$name names no instance"
+        for instance in $named; do
+            grep -qxF "$instance" "$work/stated" ||
+                fail "Instances.v lacks $instance, which $name names"
+        done
+        end=$start
+    done <"$work/theorems"
+    echo "audit: all $(wc -l <"$work/theorems") theorems of Main.v name an instance"
 }
 
 case ${1-} in
 words | recheck) (($# > 1)) || fail "no files to check" ;;
-assumptions) ;;
-*) fail "usage: audit.sh words FILE... | recheck FILE... | assumptions" ;;
+assumptions | instances) ;;
+*) fail "usage: audit.sh words FILE... | recheck FILE... | assumptions | instances" ;;
 esac
 "$@"

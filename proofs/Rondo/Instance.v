@@ -73,7 +73,7 @@ Proof.
 Qed.
 
 (** "Ever" is needed too. Whoever gets three keys of the first committee, however long after it
-    has served, can lead an outsider to a chain on which no honest node has voted. *)
+    has served, can lead outsiders to rival chains on which no honest node has voted. *)
 Example old_keys_mislead_outsiders :
   let r := swap (among [1; 2; 3]%nat) in
   replays r rondo_init block1 /\ replays r rondo_init loser.

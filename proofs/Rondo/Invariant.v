@@ -78,7 +78,9 @@ Section Invariant.
     Proof. induction 1; econstructor; eauto using certified_grows. Qed.
 
     Lemma has_qc_grows a : has_qc s a -> has_qc t a.
-    Proof. intros (parent & ? & ? & ?). exists parent. auto using replays_grows, certified_grows. Qed.
+    Proof.
+      intros (parent & ? & ? & ?). exists parent. auto using replays_grows, certified_grows.
+    Qed.
 
     Lemma supported_grows a : supported s a -> supported t a.
     Proof. destruct a as [[]]; cbn; auto using has_qc_grows. Qed.
@@ -165,7 +167,8 @@ Section Invariant.
 
     Lemma preparing_keeps height view block qc_view : keeps (Prepares height view block qc_view).
     Proof.
-      intros [[[_ valid]%andb_prop shown]%andb_prop [[guard old]%andb_prop free]%andb_prop]%andb_prop.
+      intros [[[_ valid]%andb_prop shown]%andb_prop rule]%andb_prop.
+      apply andb_prop in rule as [[guard old]%andb_prop free].
       destruct (may_cast_inv _ _ _ _ guard) as (-> & -> & first).
       pose proof (node_invariant s inv p) as node. destruct (node) as [? ? ? ? lock_qc].
       apply cast_keeps; cbn [effect fst snd]; try easy.

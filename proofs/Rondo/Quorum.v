@@ -22,7 +22,9 @@ Qed.
 Lemma member_quorum_mono members A B :
   subset A B -> is_quorum (count members A) (len members) = true ->
   is_quorum (count members B) (len members) = true.
-Proof. rewrite !count_is_stake, len_is_total. intros sub. apply quorum_mono. intros i. apply sub. Qed.
+Proof.
+  rewrite !count_is_stake, len_is_total. intros sub. apply quorum_mono. intros i. apply sub.
+Qed.
 
 Lemma member_quorums_intersect r members A B :
   tolerates r members = true ->
@@ -66,8 +68,8 @@ Proof.
     exists i p,
       In i positions /\ nth_error members (N.to_nat i) = Some p /\ corrupt_keys r p = false).
   { induction positions as [|i seen IH] using rev_ind; intros least; [left; apply N.le_0_l|].
-    rewrite fold_left_app. destruct (fold_left body seen _) as [before distinct]. cbn [fold_left body].
-    intros [= <- [-> ascends]%andb_prop] fits. unfold len in *.
+    rewrite fold_left_app. destruct (fold_left body seen _) as [before distinct].
+    cbn [fold_left body]. intros [= <- [-> ascends]%andb_prop] fits. unfold len in *.
     destruct (IH before) as [all|(j & p & ? & ?)];
       [easy|lia| |right; exists j, p; auto using in_or_app].
     destruct (nth_error members (N.to_nat i)) as [p|] eqn:found;

@@ -108,7 +108,9 @@ Section Safety.
 
   Theorem outsider_follows p chain :
     replays r s (tip (nodes s p)) /\ (replays r s chain -> consistent (tip (nodes s p)) chain).
-  Proof. split; [apply inv|]. intros ?. apply replays_are_consistent; [apply inv|easy|apply few]. Qed.
+  Proof.
+    split; [apply inv|]. intros ?. apply replays_are_consistent; [apply inv|easy|apply few].
+  Qed.
 
   Theorem chains_are_consistent p q : consistent (tip (nodes s p)) (tip (nodes s q)).
   Proof. apply outsider_follows, inv. Qed.
@@ -120,6 +122,17 @@ Section Safety.
     committee r a epoch = committee r b epoch.
   Proof.
     intros a b ? ?. destruct (chains_are_consistent p q); [|symmetry]; now apply committee_is_fixed.
+  Qed.
+
+  Theorem voters_agree p q a b :
+    delivered s p a -> delivered s q b ->
+    epoch_of (height_of a + 1) (batch r) = epoch_of (height_of b + 1) (batch r) ->
+    voters r a = voters r b.
+  Proof.
+    intros has_a has_b same_epoch. unfold voters.
+    destruct (replays_are_consistent a b); eauto using delivered_replays, tolerated_along_prefix.
+    - rewrite same_epoch. auto using committee_is_fixed, voters_are_known.
+    - rewrite <- same_epoch. symmetry. auto using committee_is_fixed, voters_are_known.
   Qed.
 
   (** Delivery does not check a block, but an honest member of its prepareQC did. *)
@@ -144,7 +157,7 @@ Section Safety.
 End Safety.
 
 (** Chains only grow, so the theorems above also compare nodes at different times. *)
-Theorem delivery_is_final r s t p block :
+Theorem chains_only_grow r s t p block :
   reachable (rondo_step r) s t -> delivered s p block -> delivered t p block.
 Proof.
   induction 1 as [|t ? _ IH [q move _ guard]]; [easy|]. intros earlier%IH. unfold delivered. cbn.
