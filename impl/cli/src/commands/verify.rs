@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use prefin_kernel::Epoch;
-use prefin_records::outputs::{self, Options, Report, Span, VerifyError};
+use prefin_protocol::rondo::Members;
+use prefin_records::outputs::{self, Coverage, Options, Report, Span, VerifyError};
 use serde::Serialize;
 
 use super::Verdict;
@@ -18,13 +20,16 @@ const SHOWN: usize = 10;
 
 const UNPINNED: &str = "the key was not pinned, so the file vouches for itself; \
                         give the key that you trust with --public-key";
+const UNPINNED_COMMITTEE: &str = "the first committee was not pinned, so the file vouches for \
+                                  itself; give the fingerprint that you trust with --public-key";
 const UNBOUND: &str = "the binding of inputs to rounds went unchecked (--raw)";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The outputs file, or - for standard input
     outputs: PathBuf,
-    /// The key that you trust, in hex; repeat it as EPOCH=HEX for each later epoch with a new key
+    /// The key that you trust, in hex; repeat it as EPOCH=HEX for each later epoch with a new key.
+    /// For Rondo, the fingerprint of the first committee alone
     #[arg(long, value_name = "[EPOCH=]HEX", value_parser = parse_pin)]
     public_key: Vec<(Epoch, Vec<u8>)>,
     /// Take another chain's BLS outputs, in G1 or G2, leaving their binding to rounds unchecked
@@ -51,7 +56,9 @@ pub fn run(args: Args, screen: &Screen) -> Result<Verdict> {
         .with_context(|| format!("cannot verify {}", args.outputs.display()))?;
 
     let holds = if args.allow_gaps { report.holds_but_for_gaps() } else { report.holds() };
-    let caveats = [(!report.pinned).then_some(UNPINNED), report.raw.then_some(UNBOUND)];
+    let is_rondo = report.scheme == outputs::RONDO;
+    let unpinned = if is_rondo { UNPINNED_COMMITTEE } else { UNPINNED };
+    let caveats = [(!report.pinned).then_some(unpinned), report.raw.then_some(UNBOUND)];
     let warnings: Vec<&str> = caveats.into_iter().flatten().collect();
     let document = Document { holds, report: &report, warnings: &warnings };
     screen.report(&document, || text(&document))?;
@@ -102,7 +109,7 @@ fn text(&Document { holds, report, warnings }: &Document) -> String {
         format!("scheme\t{}", plain(&report.scheme)),
         format!("key\t{}", abbreviated(&report.public_key)),
     ];
-    rows.extend(list("covers", &report.epochs, rounds));
+    rows.extend(list("covers", &epochs(&report.epochs), String::clone));
     rows.push(match report.repeats {
         0 => format!("verified\t{}", report.verified),
         repeats => format!("verified\t{}, and {repeats} repeated", report.verified),
@@ -134,6 +141,23 @@ fn list<T>(label: &str, items: &[T], describe: impl Fn(&T) -> String) -> Vec<Str
         .enumerate()
         .map(|(i, cell)| format!("{}\t{cell}", if i == 0 { label } else { "" }))
         .collect()
+}
+
+/// Each epoch's rounds, and under Rondo its committee's size and how it changed.
+fn epochs(epochs: &[Coverage]) -> Vec<String> {
+    let before = [None].into_iter().chain(epochs.iter().map(|epoch| epoch.members.as_ref()));
+    let describe = |(epoch, before): (&Coverage, Option<&Arc<Members>>)| {
+        let rounds = rounds(&epoch.rounds);
+        let Some(members) = &epoch.members else { return rounds };
+        let only_in = |these: &Members, those: &Members| {
+            these.keys().iter().filter(|key| !those.contains(key)).count()
+        };
+        let change = before.filter(|&before| before != members).map(|before| {
+            format!(" ({} joined, {} left)", only_in(members, before), only_in(before, members))
+        });
+        format!("{rounds}: {} members{}", members.keys().len(), change.unwrap_or_default())
+    };
+    epochs.iter().zip(before).map(describe).collect()
 }
 
 fn rounds(&Span { epoch, first, last }: &Span) -> String {

@@ -1,16 +1,19 @@
 //! The outputs file: a chain's threshold outputs, with all that is needed to check them offline.
 //!
-//! A [`Writer`] makes one and [`verify`] checks one. The manual's page `docs/outputs.md` defines
-//! the format.
+//! A [`Writer`] makes one, or for Rondo a [`BeaconWriter`], and [`verify`] checks one. The manual's
+//! page `docs/outputs.md` defines the format.
 
 mod keys;
 mod lines;
 mod reader;
 mod report;
+mod rondo;
+mod rounds;
 mod verify;
 mod writer;
 
-pub use report::{Conflict, Failure, Fault, Report, Span};
+pub use report::{Conflict, Coverage, Failure, Fault, Report, Span};
+pub use rondo::BeaconWriter;
 pub use verify::{Options, VerifyError, verify};
 pub use writer::{Keys, WriteError, Writer};
 
@@ -18,3 +21,6 @@ pub use writer::{Keys, WriteError, Writer};
 pub const FORMAT: &str = "prefin-outputs";
 /// The header's `version`.
 pub const VERSION: u32 = 1;
+/// The header's `scheme` for Rondo. It stands for Ed25519 and real commitments: a file cannot
+/// choose others.
+pub const RONDO: &str = "rondo";

@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use prefin_btc::ChainId;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::lines::{HeaderLine, KeyLine, OutputLine, RawOutputLine, Scheme};
 use super::{FORMAT, VERSION, VerifyError};
@@ -41,10 +41,9 @@ struct Shape {
 }
 
 impl<R: BufRead> Reader<R> {
-    pub(super) fn open(input: R, raw: bool) -> Result<Self, VerifyError> {
-        let (lines, line) = Lines::open(input, FORMAT, VERSION)?;
+    pub(super) fn open(line: &Line, lines: Lines<R>, raw: bool) -> Result<Self, VerifyError> {
         let header: HeaderLine = line.parse()?;
-        let origin = if raw { raw_origin(&header, &line)? } else { own_origin(&header, &line)? };
+        let origin = if raw { raw_origin(&header, line)? } else { own_origin(&header, line)? };
         let (public_key, validators) = (header.public_key.clone(), header.validators.clone());
         let first_key = Some((line.number, KeyLine { epoch: 0, public_key, validators }));
         Ok(Self { lines, header, origin, first_key })
@@ -59,12 +58,8 @@ impl<R: BufRead> Reader<R> {
             let shape: Shape = line.parse()?;
             let is_output = shape.round.is_some() || shape.signature.is_some();
             let record = match (shape.format.is_some(), shape.public_key.is_some(), is_output) {
-                // Several validators' files may be joined, to look for conflicts between them.
                 (true, _, false) => {
-                    line.require_format(FORMAT, VERSION)?;
-                    if line.parse::<HeaderLine>()? != self.header {
-                        return Err(line.error("a second header differs from the first"));
-                    }
+                    require_same_header(&line, &self.header)?;
                     continue;
                 }
                 (false, true, false) => Record::Key(line.parse()?),
@@ -95,6 +90,20 @@ impl<R: BufRead> Reader<R> {
     }
 }
 
+/// Several validators' files may be joined, to look for conflicts between them.
+pub(super) fn require_same_header<H: DeserializeOwned + PartialEq>(
+    line: &Line,
+    first: &H,
+) -> Result<(), ReadError> {
+    line.require_format(FORMAT, VERSION)?;
+    let is_same = line.parse::<H>().is_ok_and(|second| second == *first);
+    is_same.then_some(()).ok_or_else(|| line.error("a second header differs from the first"))
+}
+
+pub(super) fn chain_id(name: &str, line: &Line) -> Result<ChainId, ReadError> {
+    ChainId::new(name).ok_or_else(|| line.error("a chain's name has 1 to 255 bytes"))
+}
+
 fn own_origin(header: &HeaderLine, line: &Line) -> Result<Origin, VerifyError> {
     let foreign = |field, found: &str| VerifyError::Foreign { field, found: abridged(found) };
     let scheme = Scheme::ALL.into_iter().find(|scheme| scheme.name() == header.scheme);
@@ -102,9 +111,7 @@ fn own_origin(header: &HeaderLine, line: &Line) -> Result<Origin, VerifyError> {
     if header.dst != scheme.dst() {
         return Err(foreign("dst", &header.dst));
     }
-    let chain = ChainId::new(&header.chain);
-    let chain = chain.ok_or_else(|| line.error("a chain's name has 1 to 255 bytes"))?;
-    Ok(Origin::Prefin { scheme, chain })
+    Ok(Origin::Prefin { scheme, chain: chain_id(&header.chain, line)? })
 }
 
 fn raw_origin(header: &HeaderLine, line: &Line) -> Result<Origin, ReadError> {

@@ -1,15 +1,17 @@
 //! What verification found.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use prefin_crypto::PointError;
 use prefin_crypto::bls::SignatureError;
 use prefin_crypto::multisig::{CertificateError, CredentialError};
+use prefin_kernel::rondo::Height;
 use prefin_kernel::{CommitteeError, Epoch, Round};
+use prefin_protocol::breeze::BeaconError;
+use prefin_protocol::rondo::{BlockError, Members};
 use serde::{Serialize, Serializer};
-use sha2::{Digest, Sha256};
 
-use super::lines::OutputLine;
+use super::lines::Hex;
 
 /// The findings on one file. [`Report::holds`] is the verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +21,7 @@ pub struct Report {
     pub scheme: String,
     /// The header's chain.
     pub chain: String,
-    /// The header's key.
+    /// The header's key. Under Rondo it is the fingerprint of the first committee.
     #[serde(with = "hex")]
     pub public_key: Vec<u8>,
     /// Whether the keys were compared with trusted ones. If not, the file vouches for itself.
@@ -31,13 +33,27 @@ pub struct Report {
     /// How many more lines passed, and repeat one of those.
     pub repeats: usize,
     /// The rounds that each epoch covers, in order.
-    pub epochs: Vec<Span>,
+    pub epochs: Vec<Coverage>,
     /// The lines that failed a check, in order.
     pub failures: Vec<Failure>,
-    /// The rounds that are missing inside an epoch, in order.
+    /// The rounds that are missing inside an epoch, in order. Under Rondo, every committed round
+    /// that has no output.
     pub gaps: Vec<Span>,
-    /// The rounds with verified outputs for different inputs, in order.
+    /// The rounds with verified outputs for different inputs, or with two committed blocks, in
+    /// order.
     pub conflicts: Vec<Conflict>,
+}
+
+/// One epoch of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// From its first listed round to its last. Under Rondo, those whose blocks verified.
+    #[serde(flatten)]
+    pub rounds: Span,
+    /// Under Rondo, the committee that the chain of blocks proves for it.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "serialize_members")]
+    pub members: Option<Arc<Members>>,
 }
 
 /// Consecutive rounds of one epoch.
@@ -69,11 +85,11 @@ pub struct Conflict {
     pub epoch: Epoch,
     /// The round.
     pub round: Round,
-    /// The first line of each of the outputs.
+    /// The first line of each of the outputs, or under Rondo of each of the blocks.
     pub lines: Vec<u64>,
 }
 
-/// What is false about a key or an output.
+/// What is false about a key, a block or an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -107,6 +123,33 @@ pub enum Fault {
     /// The randomness is not that of the signature.
     #[error("`randomness` is not the SHA-256 of the signature")]
     Randomness,
+    /// Rondo's first committee does not hash to the public key.
+    #[error("`public_key` is not the fingerprint of `chain`, `batch` and `members`")]
+    Genesis,
+    /// The bytes of this field are cut short, run on, or hold an impossible value.
+    #[error("the bytes of `{0}` do not decode")]
+    Encoding(&'static str),
+    /// The line names another height than its block has.
+    #[error("`height` is not that of `block`")]
+    Height,
+    /// The chain goes on with the block of this height, which is missing, was refused or is late.
+    #[error("the chain needs the block of height {0} next")]
+    OutOfOrder(Height),
+    /// The block does not extend the chain, or its committee did not commit it.
+    #[error("the block is refused: {0}")]
+    Block(BlockError),
+    /// The chain has not reached the output's round.
+    #[error("no committed block of its round comes before it")]
+    Uncommitted,
+    /// The round is in another epoch.
+    #[error("`epoch` is not that of `round`")]
+    Epoch,
+    /// Another block is committed in that round.
+    #[error("`value` is not the digest of the block that its round committed")]
+    Value,
+    /// The proof does not give this randomness for the epoch's dealers.
+    #[error("`proof` does not prove `randomness`: {0}")]
+    Beacon(BeaconError),
 }
 
 impl Report {
@@ -128,64 +171,10 @@ impl Serialize for Fault {
     }
 }
 
-/// The rounds seen so far, in any order.
-#[derive(Default)]
-pub(super) struct Rounds {
-    /// False outputs too: they are reported as failures, and not again as gaps.
-    listed: BTreeSet<(Epoch, Round)>,
-    /// The first line that verified, by round and the hash of the input.
-    verified: BTreeMap<(Epoch, Round, [u8; 32]), u64>,
-    pub(super) repeats: usize,
-}
-
-impl Rounds {
-    pub(super) fn add(&mut self, line: u64, output: &OutputLine, is_verified: bool) {
-        self.listed.insert((output.epoch, output.round));
-        if is_verified {
-            let statement = (output.epoch, output.round, Sha256::digest(&output.input.0).into());
-            if *self.verified.entry(statement).or_insert(line) != line {
-                self.repeats += 1;
-            }
-        }
-    }
-
-    pub(super) fn last_epoch(&self) -> Option<Epoch> {
-        self.listed.last().map(|&(epoch, _)| epoch)
-    }
-
-    pub(super) fn verified(&self) -> usize {
-        self.verified.len()
-    }
-
-    pub(super) fn epochs(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        for &(epoch, round) in &self.listed {
-            match spans.last_mut() {
-                Some(span) if span.epoch == epoch => span.last = round,
-                _ => spans.push(Span { epoch, first: round, last: round }),
-            }
-        }
-        spans
-    }
-
-    pub(super) fn gaps(&self) -> Vec<Span> {
-        let neighbours = self.listed.iter().zip(self.listed.iter().skip(1));
-        let between =
-            |(&(epoch, before), &(next_epoch, after)): (&(Epoch, Round), &(Epoch, Round))| {
-                let (first, last) = (before.checked_add(1)?, after.checked_sub(1)?);
-                (epoch == next_epoch && first <= last).then_some(Span { epoch, first, last })
-            };
-        neighbours.filter_map(between).collect()
-    }
-
-    pub(super) fn conflicts(&self) -> Vec<Conflict> {
-        let conflict = |&(epoch, round): &(Epoch, Round)| {
-            let outputs =
-                self.verified.range((epoch, round, [0; 32])..=(epoch, round, [u8::MAX; 32]));
-            let mut lines: Vec<u64> = outputs.map(|(_, &line)| line).collect();
-            lines.sort_unstable();
-            (lines.len() > 1).then_some(Conflict { epoch, round, lines })
-        };
-        self.listed.iter().filter_map(conflict).collect()
-    }
+fn serialize_members<S: Serializer>(
+    members: &Option<Arc<Members>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let keys = members.iter().flat_map(|members| members.keys());
+    serializer.collect_seq(keys.map(|key| Hex(key.0)))
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use prefin_kernel::Epoch;
+use serde::Deserialize;
 
 use super::keys::Key;
 use super::lines::{KeyLine, OutputLine};
 use super::reader::{Origin, Reader, Record};
-use super::report::Rounds;
-use super::{Failure, Fault, Report};
-use crate::ReadError;
+use super::rounds::Rounds;
+use super::{Coverage, FORMAT, Failure, Fault, RONDO, Report, VERSION, rondo};
+use crate::jsonl::{Lines, ReadError};
 
 /// What to trust, and what to leave unchecked.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,8 @@ use crate::ReadError;
 pub struct Options {
     /// Trusted values of `public_key`, each from its epoch until the next one's. If there is any,
     /// an output verifies only under the key pinned for its epoch: nothing in a file shows that a
-    /// later key follows from an earlier one.
+    /// later key follows from an earlier one. Rondo's files do show that, and take one pin, for
+    /// epoch 0.
     pub pins: BTreeMap<Epoch, Vec<u8>>,
     /// Takes another chain's BLS outputs, with the header's `dst` and each `input` as they are.
     pub raw: bool,
@@ -42,6 +44,9 @@ pub enum VerifyError {
     /// There is nothing to verify.
     #[error("the file has no outputs")]
     NoOutputs,
+    /// It is a Rondo file, and a key is pinned for this epoch, which is not the first.
+    #[error("Rondo takes no pin for epoch {0}: every committee follows from the first")]
+    LaterPin(Epoch),
 }
 
 /// A key of the file. It serves from its epoch until the next one's.
@@ -51,9 +56,24 @@ struct EpochKey {
     key: Result<Key, Fault>,
 }
 
-/// Checks every key and output in the file `input`.
+/// Checks every key, block and output in the file `input`.
 pub fn verify(input: impl BufRead, options: &Options) -> Result<Report, VerifyError> {
-    let mut reader = Reader::open(input, options.raw)?;
+    #[derive(Deserialize)]
+    struct Header {
+        scheme: String,
+    }
+    let (lines, header) = Lines::open(input, FORMAT, VERSION)?;
+    if header.parse::<Header>()?.scheme == RONDO {
+        rondo::verify(&header, lines, options)
+    } else {
+        verify_signatures(Reader::open(&header, lines, options.raw)?, options)
+    }
+}
+
+fn verify_signatures(
+    mut reader: Reader<impl BufRead>,
+    options: &Options,
+) -> Result<Report, VerifyError> {
     let mut keys: BTreeMap<Epoch, EpochKey> = BTreeMap::new();
     let mut rounds = Rounds::default();
     let mut failures = Vec::new();
@@ -71,13 +91,15 @@ pub fn verify(input: impl BufRead, options: &Options) -> Result<Report, VerifyEr
             }
             Record::Output(output) => {
                 let fault = check(&reader.origin, &keys, options, &output).err();
-                rounds.add(number, &output, fault.is_none());
+                let statement = fault.is_none().then_some(output.input.0.as_slice());
+                rounds.add(number, (output.epoch, output.round), statement);
                 fault
             }
         };
         failures.extend(fault.map(|reason| Failure { line: number, reason }));
     }
     rounds.last_epoch().ok_or(VerifyError::NoOutputs)?;
+    let cover = |rounds| Coverage { rounds, members: None };
     Ok(Report {
         scheme: reader.header.scheme,
         chain: reader.header.chain,
@@ -86,7 +108,7 @@ pub fn verify(input: impl BufRead, options: &Options) -> Result<Report, VerifyEr
         raw: options.raw,
         verified: rounds.verified(),
         repeats: rounds.repeats,
-        epochs: rounds.epochs(),
+        epochs: rounds.epochs().into_iter().map(cover).collect(),
         failures,
         gaps: rounds.gaps(),
         conflicts: rounds.conflicts(),

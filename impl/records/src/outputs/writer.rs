@@ -6,6 +6,7 @@ use prefin_btc::{Context, Value};
 use prefin_crypto::Output;
 use prefin_crypto::bls::ThresholdBls;
 use prefin_crypto::multisig::{Credential, MultiSig};
+use prefin_kernel::rondo::Height;
 use prefin_kernel::{Epoch, Round};
 
 use super::lines::{HeaderLine, Hex, KeyLine, OutputLine, Scheme, Validator, randomness};
@@ -47,6 +48,12 @@ pub enum WriteError {
     /// The new keys are of another scheme.
     #[error("a file holds the outputs of one scheme")]
     OtherScheme,
+    /// The block is not of the next height.
+    #[error("the block of height {0} is not the next")]
+    BlockOutOfOrder(Height),
+    /// The beacon is not of the next round, or its block was not given.
+    #[error("the beacon of round {0} is not the next, or comes before its block")]
+    BeaconOutOfOrder(Round),
 }
 
 impl<W: Write> Writer<W> {

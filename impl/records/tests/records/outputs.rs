@@ -40,7 +40,8 @@ fn the_pinned_samples_verify() {
         assert!(report.holds() && !report.pinned && !report.raw);
         assert_eq!((report.verified, report.repeats), (4, 0));
         let spans = [Span { epoch: 0, first: 1, last: 3 }, Span { epoch: 1, first: 1, last: 1 }];
-        assert_eq!(report.epochs, spans);
+        assert_eq!(Vec::from_iter(report.epochs.iter().map(|epoch| epoch.rounds)), spans);
+        assert!(report.epochs.iter().all(|epoch| epoch.members.is_none()));
     }
 }
 
