@@ -130,11 +130,11 @@ fn first_data_row(sheet: &Sheet) -> Result<usize, ReadError> {
     })
 }
 
-/// The only column that holds mostly numbers.
+/// The only column that holds any numbers, other than those of the rows.
 fn numeric_column(headings: &[String], data: &[Row]) -> Result<usize, ReadError> {
     let is_numeric = |column: &usize| {
-        let numbers = data.iter().filter(|row| is_number(row.cell(*column))).count();
-        numbers * 2 >= data.len() && !columns::is_counter(&headings[*column])
+        data.iter().any(|row| is_number(row.cell(*column)))
+            && !columns::is_counter(&headings[*column])
     };
     match (0..headings.len()).filter(is_numeric).collect::<Vec<_>>().as_slice() {
         [column] => Ok(*column),

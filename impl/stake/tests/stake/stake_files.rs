@@ -151,6 +151,7 @@ fn an_ambiguous_column_is_settled_only_by_the_user() {
     assert_eq!(read_with(file, Some("Voting_Power"), None), ["1", "2"]);
     assert_eq!(read_with(file, Some("4"), None), ["5", "6"]);
     assert_refused("a;10;1\nb;20;2\n", None, "--column");
+    assert_refused("name,fee,bond\na,5,n/a\nb,6,n/a\nc,7,9\n", None, "--column");
     assert_refused(r#"[{"name": "a", "fee": 5}]"#, Some(1), "--column");
     assert_eq!(read_with(r#"[{"name": "a", "own": 5}]"#, Some("own"), None), ["5"]);
 }
