@@ -1,3 +1,6 @@
 //! Runs the `prefin` binary, one module a command.
 
+mod audit;
+mod plan;
+mod simulate;
 mod verify;
