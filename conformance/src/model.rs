@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use prefin_spec::{Expected, Model, Tier};
+use prefin_spec::{Expected, Model, Simulation, Tier};
 
 use crate::Error;
-use crate::tlc::{Config, Job, Search, Size, Tlc, Violated, Violation};
+use crate::tlc::{Config, Job, Sample, Search, Size, Tlc, Violated, Violation};
 
 /// What came of a model.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ use crate::tlc::{Config, Job, Search, Size, Tlc, Violated, Violation};
 pub struct Report {
     /// The verdict.
     pub outcome: Outcome,
-    /// The distinct states found before the search ended.
+    /// The distinct states found before the search ended; 0 in a simulation, which counts none.
     pub distinct_states: u64,
     /// The violation, expected or not.
     pub violation: Option<Violation>,
@@ -61,11 +61,16 @@ pub fn check(
     }
     let mut job = Job::new(&model.module, &model.config);
     job.coverage = model.coverage;
-    job.size = match model.tier {
-        Tier::Quick => Size::Small,
-        Tier::Test => Size::Medium,
-        Tier::Deep => Size::Large,
+    job.size = match (model.tier, model.expected) {
+        (Tier::Deep, _) => Size::Large,
+        (Tier::Test, Expected::Holds) => Size::Medium,
+        // A search that ends at a violation is seldom long enough to repay the better compiler.
+        _ => Size::Small,
     };
+    if let Some(Simulation { behaviours, depth }) = model.simulate {
+        let violation = tlc.probe(&job, Sample { behaviours, depth, seed: 1 })?;
+        return Ok(judge(model, Search { violation, distinct_states: 0, dead_actions: None }));
+    }
     // With one worker the counterexample is a shortest one, and the same in every run.
     if model.expected == Expected::Holds {
         job.workers = workers;

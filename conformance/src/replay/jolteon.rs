@@ -123,7 +123,7 @@ impl<S: ThresholdScheme> Validators<'_, S> {
     fn show_qc(&mut self, step: &Step<'_>) -> Result<(), Stop> {
         let data = self.vote_data(step.block)?;
         if data.block.round > 0 && step.index.is_multiple_of(2) {
-            return self.deliver(step.party, self.adversary.votes(data)?);
+            return self.deliver_quorum(step.party, self.adversary.votes(data)?, data.block.round);
         }
         self.sync(step.party, Justification { qc: self.adversary.qc(data)?, tc: None }, None)
     }
@@ -131,7 +131,7 @@ impl<S: ThresholdScheme> Validators<'_, S> {
     fn show_tc(&mut self, step: &Step<'_>) -> Result<(), Stop> {
         let Some(tc) = step.tc else { return Ok(()) };
         if step.index.is_multiple_of(2) {
-            return self.deliver(step.party, self.adversary.timeouts(tc)?);
+            return self.deliver_quorum(step.party, self.adversary.timeouts(tc)?, tc.round);
         }
         let justification = self.justification(step)?;
         self.sync(step.party, justification, None)
@@ -193,6 +193,17 @@ impl<S: ThresholdScheme> Validators<'_, S> {
         commit: Option<CommitProof>,
     ) -> Result<(), Stop> {
         self.deliver(party, vec![(self.anybody(), Message::Sync { justification, commit })])
+    }
+
+    /// Delivers the votes or timeouts of `round`. Without the last of them, they must not end it.
+    fn deliver_quorum(&mut self, party: Party, mut mail: Mail, round: Round) -> Result<(), Stop> {
+        let last = Mail::from_iter(mail.pop());
+        let furthest = self.machine(party)?.round().max(round);
+        self.deliver(party, mail)?;
+        if self.machine(party)?.round() > furthest {
+            return diverged(party, format_args!("left round {round} on less than a quorum"));
+        }
+        self.deliver(party, last)
     }
 
     fn deliver(&mut self, party: Party, mail: Mail) -> Result<(), Stop> {

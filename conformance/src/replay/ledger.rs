@@ -133,7 +133,9 @@ impl<'a, S: ThresholdScheme> Ledger<'a, S> {
     pub fn check_blame(&self, step: &Step<'_>, blamed: &[Party]) -> Result<(), Stop> {
         let is_false = step.action == "ReceiveFalse";
         match blamed {
-            [] if is_false && step.case == "needed" => diverged(step.party, "took a false share"),
+            [] if is_false && step.case == "needed" => {
+                diverged(step.party, "did not blame the sender of a false share")
+            }
             [] => Ok(()),
             [culprit] if is_false && *culprit == step.sender => Ok(()),
             _ => diverged(step.party, "blamed a party for a share that was not false"),

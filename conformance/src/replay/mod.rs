@@ -66,7 +66,7 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The code followed every step, and every case of every action came up.
+    /// The code followed every step. Unless it is a mutant, every case of every action came up.
     Conforms,
     /// The code parted from some behaviour; for a mutant, only at the action that it names.
     Diverges,
@@ -137,6 +137,16 @@ pub fn follow(
     }
 }
 
+/// `behaviour` for display: the variable `step` gives way to the name of its action.
+pub fn with_named_steps(mut behaviour: Behaviour) -> Behaviour {
+    for state in &mut behaviour.states {
+        let step = state.variables.remove("step");
+        let action = step.as_ref().and_then(|step| step.field("action").ok()?.text().ok());
+        state.action = action.map(str::to_owned);
+    }
+    behaviour
+}
+
 fn follow_on<S: ThresholdScheme<KeyShare: Clone>>(
     machine: Machine,
     dealt: Dealt<S>,
@@ -189,7 +199,7 @@ impl Report {
         };
         let is_complete = self.total_steps() > 0 && self.unreplayed().next().is_none();
         match self.divergences.as_slice() {
-            [] if is_complete => Outcome::Conforms,
+            [] if is_complete || replay.diverges_at.is_some() => Outcome::Conforms,
             [] => Outcome::UnreplayedAction,
             some if some.iter().any(is_elsewhere) => Outcome::WrongDivergence,
             _ => Outcome::Diverges,

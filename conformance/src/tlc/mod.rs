@@ -198,6 +198,17 @@ impl Tlc {
         Ok(Search { violation, distinct_states, dead_actions: dead_actions.transpose()? })
     }
 
+    /// Looks for a violation in random behaviours. TLC counts no distinct states there, and finding
+    /// none proves nothing.
+    pub fn probe(&self, job: &Job, sample: Sample) -> Result<Option<Violation>, Error> {
+        let Sample { behaviours, depth, seed } = sample;
+        let options =
+            format!("-workers 1 -deadlock -depth {depth} -seed {seed} -simulate num={behaviours}");
+        let options: Vec<&str> = options.split(' ').collect();
+        let (_, transcript, exit) = self.run(job, &options, |_| ())?;
+        transcript.violation(&Config::read(&job.config), &exit)
+    }
+
     /// Draws random behaviours. It is an error if one violates a formula of the configuration.
     pub fn simulate(&self, job: &Job, sample: Sample) -> Result<Vec<Behaviour>, Error> {
         let Sample { behaviours, depth, seed } = sample;
@@ -226,7 +237,7 @@ impl Tlc {
         let place = format!("lay out the modules in {}", env::temp_dir().display());
         let mut scratch = job.lay_out().map_err(Error::io(place))?;
         let mut java = Command::new(&self.java);
-        java.args(job.size.jvm_flags());
+        java.args(job.size.jvm_flags()).arg("-Xss16m");
         // TLC unpacks its standard modules into the JVM's temporary folder, and the JVM would keep
         // its counters in the system's. TLC's numbers follow the locale.
         java.args(["-Djava.io.tmpdir=tmp", "-XX:-UsePerfData", "-XX:+ExitOnOutOfMemoryError"]);

@@ -58,6 +58,14 @@ fn an_unexpected_result_is_called_what_it_is() {
 }
 
 #[test]
+fn a_simulation_is_judged_like_a_search_but_counts_no_states() {
+    let fields = "expected = 'holds'\nsimulate = { behaviours = 2, depth = 9 }";
+    assert_eq!(outcome(fields, FAILING), Outcome::Found(Expected::Counterexample));
+    let report = check(fields, "CONSTANT Timely = {1} INVARIANT Secrecy").unwrap();
+    assert_eq!((report.outcome, report.distinct_states), (Outcome::Found(Expected::Holds), 0));
+}
+
+#[test]
 fn a_model_that_checks_nothing_is_refused() {
     let result = check("expected = 'holds'", "CONSTANT Timely = {}");
     assert!(matches!(result, Err(Error::Unsound(_))));

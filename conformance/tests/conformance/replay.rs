@@ -186,7 +186,8 @@ fn a_replay_that_misses_an_action_or_a_mutant_fails() {
     assert_eq!(report.outcome(&entry), Outcome::UnreplayedAction);
     assert!(report.unreplayed().any(|missed| missed == ("Output", "slow")));
     entry.diverges_at = Some("Finalize".into());
-    assert_ne!(report.outcome(&entry), Outcome::expected_of(&entry));
+    assert_eq!(report.outcome(&entry), Outcome::Conforms);
+    assert_eq!(Outcome::expected_of(&entry), Outcome::Diverges);
 
     let mut mutant = self::entry("mutant-replay-early-share");
     let report = replay::run(&TLC, &mutant, SEED).unwrap();

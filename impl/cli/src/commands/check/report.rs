@@ -204,7 +204,7 @@ impl<'a> ReplayRow<'a> {
                 step: divergence.step,
                 action: divergence.action.clone(),
                 reason: divergence.reason.clone(),
-                behaviour: lines(behaviour),
+                behaviour: lines(&replay::with_named_steps(behaviour.clone())),
             }),
             actions: report.steps,
             seconds,

@@ -1,7 +1,5 @@
 //! The results of `prefin check`, for a person.
 
-use prefin_spec::Expected;
-
 use super::report::{Document, ModelRow, ReplayRow};
 use super::select::Selection;
 use crate::screen::plain;
@@ -19,7 +17,7 @@ pub fn results(document: &Document<'_>, by_group: bool, in_detail: bool) -> Stri
     let Document { models, replays, .. } = document;
     let model_groups = groups(models, |row| {
         let is_folded = by_group && row.is_expected();
-        is_folded.then(|| (family(row.model.name), row.result))
+        is_folded.then(|| (model_family(row), row.result))
     });
     let replay_groups = groups(replays, |row| {
         let is_folded = by_group && row.is_expected();
@@ -62,8 +60,12 @@ fn family(name: &str) -> &str {
     name.split_once('-').map_or(name, |(family, _)| family)
 }
 
-fn group_name(first: &str, size: usize) -> String {
-    if size == 1 { first.to_owned() } else { format!("{}-* ({size})", family(first)) }
+fn model_family<'a>(row: &ModelRow<'a>) -> &'a str {
+    if row.model.erratum.is_some() { "errata" } else { family(row.model.name) }
+}
+
+fn group_name(first: &str, family: &str, size: usize) -> String {
+    if size == 1 { first.to_owned() } else { format!("{family} ({size})") }
 }
 
 fn result(result: &str, expected: &str) -> String {
@@ -78,12 +80,11 @@ fn model_line(group: &[&ModelRow<'_>]) -> Option<String> {
     let note = match (group, &first.violated) {
         ([_], Some(violated)) => format!("violates {violated}"),
         ([_], None) => first.model.bounds.to_owned(),
-        _ if errata.is_empty() || first.result != Expected::Counterexample.name() => String::new(),
-        _ => format!("errata {}", errata.join(", ")),
+        _ => errata.join(" "),
     };
     Some(format!(
         "{}\t{}\t{:>9}\t{:>7.1}\t{note}",
-        group_name(first.model.name, group.len()),
+        group_name(first.model.name, model_family(first), group.len()),
         result(first.result, first.model.expected),
         count(group.iter().map(|row| row.distinct_states).sum()),
         group.iter().map(|row| row.seconds).sum::<f64>(),
@@ -94,12 +95,12 @@ fn replay_line(group: &[&ReplayRow<'_>]) -> Option<String> {
     let first = group.first()?;
     let sum = |of: fn(&ReplayRow<'_>) -> usize| count(group.iter().map(|row| of(row) as u64).sum());
     let note = match first.replay.diverges_at {
-        Some(_) => format!("a mutant: the code parts from {}", sum(|row| row.diverged_behaviours)),
+        Some(_) => format!("the code parts from {}", sum(|row| row.diverged_behaviours)),
         None => format!("{} with real cryptography too", sum(|row| row.real_crypto_behaviours)),
     };
     Some(format!(
         "{}\t{}\t{:>10}\t{:>6}\t{:>7.1}\t{note}",
-        group_name(first.replay.name, group.len()),
+        group_name(first.replay.name, family(first.replay.name), group.len()),
         result(first.result, first.replay.expected),
         sum(|row| row.behaviours),
         sum(|row| row.steps),
