@@ -18,6 +18,12 @@ struct RoundBallots<Subject, Entry> {
     is_certified: bool,
 }
 
+impl<Subject: Ord, Entry, Round: Ord> Default for Ballots<Subject, Entry, Round> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<Subject: Ord, Entry, Round: Ord> Ballots<Subject, Entry, Round> {
     pub fn new() -> Self {
         Self { rounds: BTreeMap::new() }

@@ -3,7 +3,12 @@
 //! A chain has one block and one beacon at each height, and B heights in an epoch. An epoch's first
 //! block names the dealers whose secrets give its beacons, and fixes the committee of the next.
 //! A [`Ledger`] follows all that from the first committee alone.
+//!
+//! [`bft::Replica`] agrees on the blocks. A [`Node`] joins it to [`breeze`](crate::breeze), and
+//! outputs the beacons.
 
+mod beacon;
+pub mod bft;
 mod block;
 mod keys;
 mod ledger;
@@ -12,6 +17,7 @@ mod request;
 mod vote;
 
 pub use crate::common::{Payload, Signatures};
+pub use beacon::{Effect, Event, Fault, Input, Message, Mode, Node, Task};
 pub use block::{Block, Decision, Opening};
 pub use keys::{Ed25519, Keys, NodeKey, NodeSecret, Numbered};
 pub use ledger::{Admission, BlockError, Configuration, Delivered, Genesis, GenesisError, Ledger};

@@ -1,0 +1,8 @@
+//! The beacon (Fig. 2): Rondo-BFT, with one member of Breeze for each epoch that a node serves in.
+
+mod effect;
+mod history;
+mod node;
+
+pub use effect::{Effect, Event, Fault, Input, Message, Task};
+pub use node::{Mode, Node};

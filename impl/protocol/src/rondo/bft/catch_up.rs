@@ -1,0 +1,196 @@
+//! Messages that come before their time, and decisions for those who are behind.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+
+use prefin_kernel::rondo::{Height, Phase};
+
+use super::{Effect, Event, Fault, Message, Replica, Task};
+use crate::rondo::{Decision, Delivered, Ledger, NodeKey};
+
+/// How many peers it asks at one height because they seem to be ahead. Its timer asks the rest.
+const MAX_HINTS: usize = 2;
+
+/// What a replica cannot use yet.
+#[derive(Default)]
+pub(super) struct Backlog {
+    /// The rest of one peer's answer, unchecked.
+    answer: Option<Answer>,
+    /// Each member's last message of each kind that was for a later height or view.
+    early: BTreeMap<(Kind, NodeKey), Message>,
+    /// Those of them that it has not looked at since it last moved.
+    due: BTreeMap<(Kind, NodeKey), Message>,
+    /// Whom it has asked at this height.
+    asked: BTreeSet<NodeKey>,
+}
+
+struct Answer {
+    sender: NodeKey,
+    decisions: VecDeque<Decision>,
+    /// It was as long as an answer may be, so the sender may have more.
+    is_full: bool,
+}
+
+/// In the order in which a replica needs them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    NewView,
+    Proposal,
+    Qc(Phase),
+}
+
+/// Whom `me` asks on its `attempt`th try: twice as many each time, until that is everybody.
+/// Members come before `contacts`, and nodes start at different places to spread the load.
+pub(in crate::rondo) fn peers_to_ask(
+    ledger: &Ledger,
+    me: NodeKey,
+    contacts: &[NodeKey],
+    attempt: u32,
+) -> Vec<NodeKey> {
+    let mut members = ledger.current().members.keys().to_vec();
+    members.sort_by_key(|&member| (member < me, member));
+    let mut seen = BTreeSet::from([me]);
+    let peers = members.iter().chain(ledger.latest().members.keys()).chain(contacts).copied();
+    peers.filter(|&peer| seen.insert(peer)).take(2_usize.saturating_pow(attempt)).collect()
+}
+
+impl Replica {
+    /// Deals with a message of consensus that is not for its height, and says whether it did.
+    pub(super) fn set_aside_if_of_another_height(
+        &mut self,
+        sender: NodeKey,
+        message: &Message,
+    ) -> bool {
+        let height = match message {
+            Message::Proposal { block, .. } => block.height,
+            Message::Vote { vote, .. } => vote.height,
+            Message::Qc(qc) => qc.vote.height,
+            Message::NewView { height, .. } => *height,
+            _ => return false,
+        };
+        if height > self.height() {
+            self.keep_for_later(sender, message);
+            self.ask(sender);
+        } else if height < self.height() && matches!(message, Message::NewView { .. }) {
+            // That height may have lost its quorum.
+            self.send_decisions(sender, height);
+        }
+        height != self.height()
+    }
+
+    pub(super) fn keep_for_later(&mut self, sender: NodeKey, message: &Message) {
+        let kind = match message {
+            Message::NewView { .. } => Kind::NewView,
+            Message::Proposal { .. } => Kind::Proposal,
+            Message::Qc(qc) => Kind::Qc(qc.vote.phase),
+            _ => return,
+        };
+        if self.is_known(&sender) {
+            self.backlog.early.insert((kind, sender), message.clone());
+        }
+    }
+
+    /// Whether `node` is in the current committee or the next.
+    fn is_known(&self, node: &NodeKey) -> bool {
+        self.party(node).is_some() || self.ledger.latest().members.contains(node)
+    }
+
+    /// It has moved to another height or view.
+    pub(super) fn reopen_backlog(&mut self) {
+        let backlog = &mut self.backlog;
+        backlog.asked.clear();
+        backlog.due.append(&mut backlog.early);
+        self.schedule_backlog();
+    }
+
+    fn schedule_backlog(&mut self) {
+        let task = Effect::Schedule { task: Task::Backlog, after: Duration::ZERO };
+        let has_work = self.backlog.answer.is_some() || !self.backlog.due.is_empty();
+        if has_work && !self.effects.contains(&task) {
+            self.effects.push(task);
+        }
+    }
+
+    pub(super) fn take_from_backlog(&mut self) {
+        if let Some(answer) = self.backlog.answer.take() {
+            let sender = answer.sender;
+            if let Err(fault) = self.take_decision(answer) {
+                self.note(Event::Fault(sender, fault));
+            }
+        } else if let Some(((_, sender), message)) = self.backlog.due.pop_first() {
+            self.receive(sender, &message);
+        }
+        self.schedule_backlog();
+    }
+
+    pub(super) fn on_decisions(
+        &mut self,
+        sender: NodeKey,
+        decisions: &[Decision],
+    ) -> Result<(), Fault> {
+        if decisions.len() > Message::MAX_DECISIONS {
+            return Err(Fault::Oversized);
+        }
+        let is_full = decisions.len() == Message::MAX_DECISIONS;
+        self.take_decision(Answer {
+            sender,
+            decisions: decisions.iter().cloned().collect(),
+            is_full,
+        })
+    }
+
+    /// Delivers the answer's block for its height, and leaves the rest to the backlog.
+    fn take_decision(&mut self, mut answer: Answer) -> Result<(), Fault> {
+        answer.decisions.retain(|decision| decision.block.height >= self.height());
+        let Some(decision) = answer.decisions.pop_front() else { return Ok(()) };
+        if decision.block.height > self.height() {
+            self.ask(answer.sender);
+            return Ok(());
+        }
+        self.deliver(&decision).map_err(Fault::BadDecision)?;
+        if !answer.decisions.is_empty() {
+            self.backlog.answer = Some(answer);
+            self.schedule_backlog();
+        } else if answer.is_full {
+            self.ask(answer.sender);
+        } else {
+            self.renew_request();
+        }
+        Ok(())
+    }
+
+    pub(super) fn send_decisions(&mut self, to: NodeKey, from: Height) {
+        let decisions = (from..=Height::MAX).map_while(|height| self.decision(height).cloned());
+        let decisions: Vec<_> = decisions.take(Message::MAX_DECISIONS).collect();
+        if !decisions.is_empty() {
+            self.send(to, Message::Decisions(decisions));
+        }
+    }
+
+    /// `peer` seems to be ahead.
+    pub(super) fn ask(&mut self, peer: NodeKey) {
+        if self.backlog.asked.len() < MAX_HINTS && self.backlog.asked.insert(peer) {
+            self.send(peer, Message::CatchUp(self.height()));
+        }
+    }
+
+    pub(super) fn ask_around(&mut self, attempt: u32) {
+        for peer in peers_to_ask(&self.ledger, self.config.key, &self.config.contacts, attempt) {
+            self.send(peer, Message::CatchUp(self.height()));
+        }
+    }
+
+    /// The leader keeps joiners up to date, and shows leavers the block that lets them go.
+    pub(super) fn tell_outsiders(&mut self, delivered: &Delivered, decision: &Decision) {
+        let previous = delivered.epoch.checked_sub(1).filter(|_| decision.block.opening.is_some());
+        let outsiders: BTreeSet<NodeKey> = [previous, delivered.epoch.checked_add(1)]
+            .into_iter()
+            .filter_map(|epoch| self.ledger.configuration(epoch?))
+            .flat_map(|configuration| configuration.members.keys().iter().copied())
+            .filter(|node| !delivered.members.contains(node))
+            .collect();
+        for node in outsiders {
+            self.send(node, Message::Decisions(vec![decision.clone()]));
+        }
+    }
+}
