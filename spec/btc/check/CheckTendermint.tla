@@ -24,7 +24,9 @@ PrevoteNow(p) == UNCHANGED clock /\ \E ballot \in Proposals : Prevote(p, ballot)
 
 \* @type: PARTY => Bool;
 PrecommitNow(p) ==
-    UNCHANGED clock /\ \E v \in Message : Precommit(p, Ballot(clock, v))
+    /\ Pending = {}
+    /\ \E v \in Message : Precommit(p, Ballot(clock, v))
+    /\ UNCHANGED clock
 
 \* @type: PARTY => Bool;
 CommitAny(p) == UNCHANGED clock /\ \E ballot \in polkas : Commit(p, ballot)

@@ -80,7 +80,7 @@ PlayCommit ==
                             IF shown = b THEN "ordered" ELSE "two-chain"
                       [] OTHER -> "ancestor"
         IN  /\ IF shown = b THEN IsQuorumWithCorrupt(OrderVoters(b))
-                            ELSE IsTwoChild(b, shown)
+                            ELSE IsTwoChainChild(b, shown)
             /\ Commit(p, r, b)
             /\ Log([Step("Commit", case, p, r, b) EXCEPT !.block = shown])
 
