@@ -25,7 +25,7 @@ pub struct Catalogue {
     pub replays: Vec<Replay>,
 }
 
-/// One exhaustive run of TLC, and what must come of it.
+/// One run of TLC, and what must come of it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Model {
@@ -45,6 +45,8 @@ pub struct Model {
     pub bounds: String,
     /// When it is run.
     pub tier: Tier,
+    /// For an instance too large to search, how much of it to try.
+    pub simulate: Option<Simulation>,
     /// Whether a dead action fails it.
     #[serde(default)]
     pub coverage: bool,
@@ -56,6 +58,16 @@ pub struct Model {
     /// The whole TLC configuration.
     #[serde(default)]
     pub config: String,
+}
+
+/// Random behaviours in place of an exhaustive search. A model that holds in them is only tested.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Simulation {
+    /// How many behaviours.
+    pub behaviours: u32,
+    /// The most states in each.
+    pub depth: u32,
 }
 
 /// Random behaviours of a specification, for the code to follow.
@@ -124,9 +136,13 @@ pub enum Machine {
 pub struct CatalogueError(String);
 
 impl Catalogue {
-    /// The embedded list.
+    /// The embedded lists: that of BTC, and then Rondo's.
     pub fn embedded() -> Result<Self, CatalogueError> {
-        include_str!("../models.toml").parse()
+        let mut all: Self = include_str!("../models.toml").parse()?;
+        let rondo: Self = include_str!("../rondo/models.toml").parse()?;
+        all.models.extend(rondo.models);
+        all.replays.extend(rondo.replays);
+        Ok(all)
     }
 
     fn resolve(&mut self) -> Result<(), String> {
@@ -171,6 +187,9 @@ impl Model {
     fn validate(&self) -> Result<(), String> {
         let Self { name, expected, .. } = self;
         match (expected, &self.violates) {
+            _ if self.coverage && self.simulate.is_some() => {
+                Err(format!("{name} is a simulation, so has no coverage"))
+            }
             (Expected::Holds, Some(_)) => Err(format!("{name} holds, so it violates nothing")),
             (Expected::Holds, None) => Ok(()),
             (_, None) => Err(format!("{name} must say what its {expected} violates")),
@@ -236,6 +255,9 @@ mod tests {
     fn the_embedded_list_is_well_formed() {
         let catalogue = Catalogue::embedded().unwrap();
         assert!(!catalogue.models.is_empty() && !catalogue.replays.is_empty());
+        let models = catalogue.models.iter().map(|model| &model.name);
+        let names: BTreeSet<_> = models.chain(catalogue.replays.iter().map(|r| &r.name)).collect();
+        assert_eq!(names.len(), catalogue.models.len() + catalogue.replays.len());
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 mod catalogue;
 
-pub use catalogue::{Catalogue, CatalogueError, Expected, Machine, Model, Replay, Tier};
+pub use catalogue::{Catalogue, CatalogueError, Expected, Machine, Model, Replay, Simulation, Tier};
 
 /// One embedded module or configuration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,7 @@
+---------------------------- MODULE R10EarlyRelease ----------------------------
+(* R10. Figure 2, line 25: a node serves any round on request.                *)
+EXTENDS CheckRondo
+
+\* @type: (Int, Int) => Bool;
+PrintedMayRelease(last, height) == TRUE
+================================================================================

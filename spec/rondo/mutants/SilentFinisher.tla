@@ -1,0 +1,7 @@
+---------------------------- MODULE SilentFinisher -----------------------------
+(* A node that has finished does not publish its polynomial.                  *)
+EXTENDS CheckThinBreeze
+
+\* @type: Int => Bool;
+NeverFromPeer(h) == FALSE
+================================================================================
