@@ -9,6 +9,8 @@ use sha2::{Digest, Sha256};
 const THRESHOLD_BLS: &str =
     include_str!("../../../records/tests/samples/outputs-threshold-bls.jsonl");
 const MULTISIG: &str = include_str!("../../../records/tests/samples/outputs-multisig.jsonl");
+/// Three epochs of two rounds. The block of height h is on line 2h, and its beacon on line 2h + 1.
+const RONDO: &str = include_str!("../../../records/tests/samples/outputs-rondo.jsonl");
 
 fn lines(file: &str) -> Vec<Value> {
     file.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -137,6 +139,45 @@ fn a_chains_name_cannot_steer_the_terminal_or_add_rows() {
     let mut sample = lines(THRESHOLD_BLS);
     sample[0]["chain"] = json!("\u{1b}[2J\nresult\tholds");
     assert_says(verify(&sample, &[]), 1, r"\u{1b}[2J\nresult\tholds");
+}
+
+#[test]
+fn rondos_report_has_each_epochs_members() {
+    let sample = lines(RONDO);
+    let (code, report) = verify_json(&sample, &[]);
+    assert_eq!((code, &report["verified"]), (0, &json!(6)));
+    let first = json!({"epoch": 0, "first": 1, "last": 2, "members": sample[0]["members"]});
+    assert_eq!(report["epochs"][0], first);
+    assert_says(verify(&sample, &[]), 0, "epoch 1, rounds 3 to 4: 5 members (1 joined, 0 left)");
+    assert_says(verify(&sample, &[]), 0, "epoch 2, rounds 5 to 6: 4 members (0 joined, 1 left)");
+}
+
+#[test]
+fn rondo_takes_one_pin_and_warns_without_it() {
+    let sample = lines(RONDO);
+    let pinned = |pin: &str| verify(&sample, &["--public-key", pin]);
+    let fingerprint = sample[0]["public_key"].as_str().unwrap();
+    let (code, report) = verify_json(&sample, &["--public-key", fingerprint]);
+    assert_eq!((code, &report["warnings"]), (0, &json!([])));
+    assert_says(verify(&sample, &[]), 0, "the first committee was not pinned");
+    assert_says(pinned(&"00".repeat(32)), 1, "line 3: its key, on line 1, is not");
+    assert_says(pinned(&format!("1={fingerprint}")), 2, "no pin for epoch 1");
+}
+
+#[test]
+fn a_false_beacon_or_a_missing_line_of_rondo_is_a_violation() {
+    let mut sample = lines(RONDO);
+    sample.remove(4);
+    assert_says(verify(&sample, &[]), 1, "rounds are missing");
+    assert_says(verify(&sample, &["--allow-gaps"]), 0, "epoch 0, round 2");
+    sample.remove(3);
+    assert_says(
+        verify(&sample, &["--allow-gaps"]),
+        1,
+        "line 4: the chain needs the block of height 2",
+    );
+    sample[2]["randomness"] = json!("00".repeat(32));
+    assert_says(verify(&sample[..3], &[]), 1, "line 3: `proof` does not prove `randomness`");
 }
 
 #[test]

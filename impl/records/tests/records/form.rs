@@ -7,16 +7,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-#[track_caller]
-fn assert_refused(file: impl AsRef<[u8]>, expected: &str) {
-    let message = check(file).unwrap_err().to_string();
-    assert!(message.starts_with(expected), "{message}");
-}
-
-fn without(file: &str, number: usize, field: &str) -> String {
-    edit(file, number, |line| drop(line.as_object_mut().unwrap().remove(field)))
-}
-
 #[test]
 fn other_spellings_give_the_same_report() {
     let signature = line(THRESHOLD_BLS, 2)["signature"].as_str().unwrap().to_uppercase();

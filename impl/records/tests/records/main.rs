@@ -2,4 +2,5 @@
 
 mod form;
 mod outputs;
+mod rondo;
 mod support;

@@ -9,15 +9,6 @@ use serde_json::{Value as Json, json};
 
 use crate::support::*;
 
-fn faults(report: &Report) -> Vec<(u64, Fault)> {
-    assert!(report.failures.is_empty() || !report.holds_but_for_gaps());
-    report.failures.iter().map(|failure| (failure.line, failure.reason)).collect()
-}
-
-fn faults_in(file: String) -> Vec<(u64, Fault)> {
-    faults(&check(file).unwrap())
-}
-
 /// Verifies `file` with the keys on these lines of `trusted` pinned to these epochs.
 fn pinned(file: &str, trusted: &str, pins: &[(Epoch, usize)]) -> Report {
     let key = |number| hex::decode(line(trusted, number)["public_key"].as_str().unwrap()).unwrap();

@@ -5,7 +5,7 @@ use prefin_crypto::bls::{self, SecretKey, ThresholdBls};
 use prefin_crypto::multisig::{self, MultiSig};
 use prefin_crypto::{Collector, Output, ThresholdScheme};
 use prefin_kernel::{Committee, Epoch, Party, Round, Stake, Weight};
-use prefin_records::outputs::{Keys, Options, Report, VerifyError, Writer, verify};
+use prefin_records::outputs::{Fault, Keys, Options, Report, VerifyError, Writer, verify};
 use rand_chacha::ChaCha20Rng;
 use rand_core::SeedableRng;
 use serde_json::Value as Json;
@@ -91,4 +91,23 @@ pub fn edit(file: &str, number: usize, change: impl FnOnce(&mut Json)) -> String
 /// `file` with one field of line `number` replaced.
 pub fn set(file: &str, number: usize, field: &str, value: impl Into<Json>) -> String {
     edit(file, number, |line| line[field] = value.into())
+}
+
+#[track_caller]
+pub fn assert_refused(file: impl AsRef<[u8]>, expected: &str) {
+    let message = check(file).unwrap_err().to_string();
+    assert!(message.starts_with(expected), "{message}");
+}
+
+pub fn without(file: &str, number: usize, field: &str) -> String {
+    edit(file, number, |line| drop(line.as_object_mut().unwrap().remove(field)))
+}
+
+pub fn faults(report: &Report) -> Vec<(u64, Fault)> {
+    assert!(report.failures.is_empty() || !report.holds_but_for_gaps());
+    report.failures.iter().map(|failure| (failure.line, failure.reason)).collect()
+}
+
+pub fn faults_in(file: String) -> Vec<(u64, Fault)> {
+    faults(&check(file).unwrap())
 }
