@@ -55,7 +55,6 @@ impl Vss for Breeze {
 }
 
 #[cfg(test)]
-#[expect(clippy::indexing_slicing)]
 mod tests {
     use curve25519_dalek::Scalar;
 

@@ -1,0 +1,7 @@
+//! Breeze's members, on a network that a test controls.
+
+mod beacon;
+mod network;
+mod reconstruction;
+mod schedules;
+mod sharing;

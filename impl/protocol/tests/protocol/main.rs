@@ -1,0 +1,3 @@
+//! Tests of the state machines, through their public interface.
+
+mod breeze;
