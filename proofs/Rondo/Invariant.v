@@ -182,28 +182,17 @@ Section Invariant.
           exists Prepare, qc_view. split; [lia|]. now apply (node_has_qc _ _ _ node).
     Qed.
 
-    Lemma pre_committing_keeps height view block : keeps (PreCommits height view block).
+    Lemma voting_on_qc_keeps height view block :
+      keeps (PreCommits height view block) /\ keeps (Commits height view block).
     Proof.
-      intros [[_ qc]%andb_prop guard]%andb_prop. unfold may_pre_commit in guard.
-      destruct (may_cast_inv _ _ _ _ guard) as (-> & -> & first).
-      pose proof (node_invariant s inv p) as node. apply (node_has_qc _ _ _ node) in qc; [|easy].
-      destruct node. apply cast_keeps; cbn [effect fst snd]; try easy.
-      - split; by_fields.
-      - intros []. by_fields.
-      - intros ? [= <-]. split; [by_fields|]. split; [easy|]. intros b remembered.
-        now apply (may_cast_compatible _ _ _ _ _ _ _ guard).
-    Qed.
-
-    Lemma committing_keeps height view block : keeps (Commits height view block).
-    Proof.
-      intros [[_ qc]%andb_prop guard]%andb_prop. unfold may_commit in guard.
-      destruct (may_cast_inv _ _ _ _ guard) as (-> & -> & first).
-      pose proof (node_invariant s inv p) as node. apply (node_has_qc _ _ _ node) in qc; [|easy].
-      destruct node. apply cast_keeps; cbn [effect fst snd]; try easy.
-      - split; by_fields. now intros ? [= <-].
-      - intros []. by_fields.
-      - intros ? [= <-]. split; [by_fields|]. split; [easy|]. intros b remembered.
-        now apply (may_cast_compatible _ _ _ _ _ _ _ guard).
+      pose proof (node_invariant s inv p) as node.
+      split; intros [[_ qc]%andb_prop guard]%andb_prop; unfold may_pre_commit, may_commit in guard.
+      all: destruct (may_cast_inv _ _ _ _ guard) as (-> & -> & first).
+      all: apply (node_has_qc _ _ _ node) in qc; [|easy].
+      all: destruct node; apply cast_keeps; cbn [effect fst snd];
+        [easy|split; by_fields; now intros ? [= <-]|intros []; by_fields|].
+      all: intros ? [= <-]; split; [by_fields|]; split; [easy|]; intros b remembered.
+      all: now apply (may_cast_compatible _ _ _ _ _ _ _ guard).
     Qed.
 
     Lemma delivering_keeps height view block : keeps (Delivers height view block).
@@ -223,8 +212,8 @@ Section Invariant.
     - split; try easy. split; try easy; [constructor|now left].
     - now apply entering_keeps.
     - now apply preparing_keeps.
-    - now apply pre_committing_keeps.
-    - now apply committing_keeps.
+    - now apply voting_on_qc_keeps.
+    - now apply voting_on_qc_keeps.
     - now apply delivering_keeps.
   Qed.
 End Invariant.
