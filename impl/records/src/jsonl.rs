@@ -85,7 +85,7 @@ impl<R: BufRead> Lines<R> {
             } else if bytes.len() > MAX_LINE_BYTES {
                 return Err(error(&too_long()));
             } else if number > MAX_LINES {
-                return Err(error(&format!("a file has at most {MAX_LINES} lines; split it")));
+                return Err(error(&format!("a file has at most {MAX_LINES} lines")));
             } else if bytes.contains(&0) {
                 return Err(error("this is UTF-16 or binary data; save the file as UTF-8"));
             }
