@@ -240,7 +240,9 @@ fn a_tier_is_shown_by_group_and_a_failure_by_name() {
     let home = Home::new();
     let (text, _) = exits(1, &mut home.with_java(&prints(&PASS), &["--tier", "deep"]));
     let has_row = |name: &str| text.lines().any(|line| line.starts_with(&format!("{name} ")));
-    assert!(has_row("btc") && !has_row(&quick(Expected::Holds).name), "{text}");
+    let passes = |model: &&Model| model.expected == Expected::Holds && !model.coverage;
+    let folded = CATALOGUE.models.iter().find(passes).unwrap();
+    assert!(has_row("btc") && !has_row(&folded.name), "{text}");
     assert!(has_row(&quick(Expected::Witness).name), "{text}");
 }
 

@@ -1,6 +1,7 @@
 //! Runs the `prefin` binary, one module a command.
 
 mod audit;
+mod check;
 mod plan;
 mod simulate;
 mod verify;

@@ -75,7 +75,7 @@ fn result(result: &str, expected: &str) -> String {
 fn model_line(group: &[&ModelRow<'_>]) -> Option<String> {
     let first = group.first()?;
     let mut errata: Vec<&str> = group.iter().filter_map(|row| row.model.erratum).collect();
-    errata.sort_by_key(|id| (id.len(), *id));
+    errata.sort_by_key(|id| (id.chars().next(), id.len(), *id));
     errata.dedup();
     let note = match (group, &first.violated) {
         ([_], Some(violated)) => format!("violates {violated}"),
