@@ -54,11 +54,6 @@ impl Shape {
         party.0 < self.holders
     }
 
-    /// The most hashes in the path of an [`Entry`](super::Entry).
-    pub fn longest_entry(self) -> usize {
-        self.commitment_leaves().next_power_of_two().ilog2() as usize
-    }
-
     /// A leaf for each polynomial, one for the shares, and one for BatchHAVEN's columns.
     pub(super) fn commitment_leaves(self) -> usize {
         self.width() + 2

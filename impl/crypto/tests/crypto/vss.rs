@@ -193,7 +193,6 @@ fn a_leaf_and_an_entry_hold_at_their_own_place_alone(scheme: Scheme) {
         }
     }
     assert!(!is_in(b"another dealer", 1));
-    assert_eq!(entry.path.len(), shape(7, 3).longest_entry());
     leaf.share = leaf.share + Element::from(1);
     assert!(!dealt.checked.authenticates(Party(5), 1, &leaf));
     assert_eq!((row.open(3), dealt.checked.entry(3)), (None, None), "the mask is never opened");

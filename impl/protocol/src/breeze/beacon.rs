@@ -7,8 +7,8 @@ use prefin_kernel::rondo::{epoch_of, index_of};
 use prefin_kernel::{Party, Round};
 use sha2::{Digest, Sha256};
 
-use super::Dealer;
-use super::setup::{bind, common_subset, label};
+use super::setup::{bind, label};
+use super::{Dealer, common_subset};
 
 const BEACON_TAG: &[u8] = b"prefin/breeze/beacon/v1";
 

@@ -25,9 +25,6 @@ pub enum Input<'a> {
     /// The host's word that every round up to this one is committed. Nothing else makes a member
     /// give up a share of an honest dealer (erratum R10).
     Release(Round),
-    /// The host is about to drop this member, so it hands its beacons to the others. These
-    /// messages must arrive: nobody can ask for them again.
-    Leave,
 }
 
 /// A retry. The member checks it again when it is due, so one that comes early, late, twice or

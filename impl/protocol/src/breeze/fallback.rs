@@ -198,6 +198,6 @@ impl Member {
         };
         let path = if from_rows.is_empty() { Path::Leaves } else { Path::Rows };
         let sum = recovery.polynomials.values().chain(&from_rows).sum();
-        self.try_to_finish(index, sum, path);
+        self.try_to_finish(index, Arc::new(sum), path);
     }
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use prefin_crypto::Signer;
-use prefin_crypto::vss::{Batch, Shape};
+use prefin_crypto::vss::{Batch, Polynomial, Shape};
 use prefin_kernel::{Party, Round};
 
 use super::fallback::Exposure;
-use super::reconstruction::{Finished, Pending};
+use super::reconstruction::Pending;
 use super::sharing::{Held, OwnDealing};
 use super::{Certificate, Dealer, Effect, Event, Fault, HostError, Input, Message, Setup, Task};
 
@@ -30,12 +30,10 @@ pub struct Config {
     pub patience: Duration,
 }
 
-/// One dealer and holder of one epoch. It still answers those that lag after its last beacon,
-/// so keep it, or give it [`Input::Leave`].
+/// One dealer and holder of one epoch. Keep it after its last beacon: it answers those that lag.
 ///
 /// Its memory is bounded by the shape. From each peer it keeps at most one dealing, receipt and
-/// certificate, one sum, request and farewell for each index, and leaves or a row only if it has
-/// asked for them.
+/// certificate, one sum and request for each index, and a leaf or row only while it has asked.
 pub struct Member {
     pub(super) setup: Setup,
     pub(super) shape: Shape,
@@ -56,7 +54,7 @@ pub struct Member {
     /// The highest round that the host has released.
     pub(super) delivered: Round,
     pub(super) pending: BTreeMap<u32, Pending>,
-    pub(super) finished: BTreeMap<u32, Finished>,
+    pub(super) finished: BTreeMap<u32, Arc<Polynomial>>,
     /// The chosen dealers that this member has itself proved faulty.
     pub(super) exposed: BTreeMap<Party, Exposure>,
     /// Their sums are ignored, so that each spoils the fast path only until it is found out.
@@ -107,7 +105,6 @@ impl Member {
             Input::DealBatch(batch) => self.deal(batch)?,
             Input::Choose(dealers) => self.choose(dealers)?,
             Input::Release(round) => self.release(round)?,
-            Input::Leave => self.leave(),
             Input::Task(Task::Share { attempt }) => self.retry_sharing(attempt),
             Input::Task(Task::Reconstruct { index, attempt }) => self.time_out(index, attempt),
             Input::Message(sender, message) => {
@@ -158,9 +155,6 @@ impl Member {
             }
             Message::Polynomial { index, polynomial } => {
                 self.on_polynomial(self.in_batch(*index)?, polynomial)
-            }
-            Message::Farewell { index, proof } => {
-                self.on_farewell(sender, self.in_batch(*index)?, proof)
             }
             Message::Blame(blame) => self.on_blame(sender, blame),
             Message::Row { dealer, row } => self.on_row(sender, Party(*dealer), row),

@@ -6,7 +6,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use prefin_crypto::Signature;
 use prefin_crypto::vss::{Commitment, Element, Leaf, Polynomial, Row};
 
-use super::{BeaconProof, Certificate, Dealer};
+use super::{Certificate, Dealer};
 
 /// A message, whose sender and epoch the channel authenticates. Its wire form is its Borsh
 /// encoding. An `index` is a round's position in its epoch, counted from 0.
@@ -69,13 +69,6 @@ pub enum Message {
         dealer: u32,
         /// The sender's row.
         row: Arc<Row>,
-    },
-    /// The help of a member that is leaving, unasked.
-    Farewell {
-        /// Which secret.
-        index: u32,
-        /// The beacon's proof, which serves even a member that lacks the commitments.
-        proof: Arc<BeaconProof>,
     },
 }
 

@@ -17,7 +17,6 @@
 mod beacon;
 mod effect;
 mod fallback;
-mod farewell;
 mod member;
 mod message;
 mod reconstruction;
@@ -28,4 +27,5 @@ pub use beacon::{Beacon, BeaconError, BeaconProof};
 pub use effect::{Effect, Event, Fault, HostError, Input, Path, Task};
 pub use member::{Config, Member};
 pub use message::{Blame, Message};
+pub(crate) use setup::common_subset;
 pub use setup::{Certificate, Dealer, Setup};

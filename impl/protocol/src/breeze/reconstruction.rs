@@ -27,15 +27,6 @@ pub(super) struct Pending {
     /// Those of them that are waiting for leaves.
     pub unanswered: BTreeSet<Party>,
     pub has_opened_leaves: bool,
-    /// By leaver, unchecked.
-    pub farewells: BTreeMap<Party, Arc<BeaconProof>>,
-}
-
-/// What a member keeps of a finished round, for those that lag.
-pub(super) struct Finished {
-    pub polynomial: Arc<Polynomial>,
-    /// The rest of the proof, if it lacks the commitments to make that again.
-    pub entries: Option<Vec<Entry>>,
 }
 
 impl Member {
@@ -66,7 +57,7 @@ impl Member {
         if self.liars.contains(&sender) {
             return Ok(());
         }
-        if let Some(Finished { polynomial, .. }) = self.finished.get(&index) {
+        if let Some(polynomial) = self.finished.get(&index) {
             let is_new_liar = polynomial.share(sender) != sum && self.liars.insert(sender);
             return if is_new_liar { Err(Fault::FalseSum) } else { Ok(()) };
         }
@@ -76,7 +67,7 @@ impl Member {
     }
 
     pub(super) fn on_ask(&mut self, sender: Party, index: u32) {
-        if let Some(polynomial) = self.finished.get(&index).map(|done| done.polynomial.clone()) {
+        if let Some(polynomial) = self.finished.get(&index).cloned() {
             return self.send(sender, Message::Polynomial { index, polynomial });
         }
         let pending = self.pending.entry(index).or_default();
@@ -85,7 +76,7 @@ impl Member {
         self.advance(index);
     }
 
-    pub(super) fn on_polynomial(&mut self, index: u32, sum: &Polynomial) -> Result<(), Fault> {
+    pub(super) fn on_polynomial(&mut self, index: u32, sum: &Arc<Polynomial>) -> Result<(), Fault> {
         let has_asked = self.pending.get(&index).is_some_and(|pending| pending.recovery.is_some());
         if has_asked && !self.try_to_finish(index, sum.clone(), Path::Relayed) {
             return Err(Fault::FalsePolynomial);
@@ -121,8 +112,7 @@ impl Member {
             return;
         }
         self.send_sum(index);
-        self.try_farewells(index);
-        if self.has_commitments() {
+        if self.held.len() == self.chosen.len() {
             self.try_sums(index);
             self.ask(index);
             self.try_dealer_by_dealer(index);
@@ -150,7 +140,7 @@ impl Member {
         let sums: Vec<_> = trusted.map(|(&holder, &sum)| (holder, sum)).take(threshold).collect();
         if let Some(polynomial) = Polynomial::interpolate(self.shape, &sums) {
             (pending.has_tried_sums, pending.needs_help) = (true, true);
-            self.try_to_finish(index, polynomial, Path::Sum);
+            self.try_to_finish(index, Arc::new(polynomial), Path::Sum);
         }
     }
 
@@ -164,40 +154,32 @@ impl Member {
         }
     }
 
-    fn has_commitments(&self) -> bool {
-        self.held.len() == self.chosen.len()
-    }
-
-    /// Each chosen dealer's commitment for one round.
-    pub(super) fn entries(&self, index: u32) -> Option<Vec<Entry>> {
+    /// The only way to a beacon, whatever the path: `polynomial` opens the summed commitment.
+    pub(super) fn try_to_finish(
+        &mut self,
+        index: u32,
+        polynomial: Arc<Polynomial>,
+        path: Path,
+    ) -> bool {
         let entry = |dealer| self.holding(dealer)?.commitment.entry(index as usize);
-        self.chosen.iter().map(entry).collect()
-    }
-
-    /// Finishes if `polynomial` opens the summed commitment, however it was found.
-    pub(super) fn try_to_finish(&mut self, index: u32, polynomial: Polynomial, path: Path) -> bool {
-        let Some(entries) = self.entries(index) else { return false };
+        let Some(entries): Option<Vec<Entry>> = self.chosen.iter().map(entry).collect() else {
+            return false;
+        };
         let commitments: Vec<_> = entries.iter().map(|entry| entry.commitment).collect();
-        let opens = self.setup.vss.opens(&commitments, &polynomial);
-        if opens {
-            let proof = BeaconProof { polynomial, entries };
-            self.finish(index, Beacon::new(&self.setup.context, self.round(index), proof), path);
+        if !self.setup.vss.opens(&commitments, &polynomial) {
+            return false;
         }
-        opens
-    }
-
-    pub(super) fn finish(&mut self, index: u32, beacon: Beacon, path: Path) {
-        let Pending { sums, mut askers, .. } = self.pending.remove(&index).unwrap_or_default();
-        let polynomial = Arc::new(beacon.proof.polynomial.clone());
+        let Pending { sums, askers, .. } = self.pending.remove(&index).unwrap_or_default();
         self.judge_sums(&polynomial, sums);
-        askers.remove(&self.party);
-        for asker in askers {
+        for asker in askers.into_iter().filter(|&asker| asker != self.party).collect::<Vec<_>>() {
             self.send(asker, Message::Polynomial { index, polynomial: polynomial.clone() });
         }
-        let entries = (!self.has_commitments()).then(|| beacon.proof.entries.clone());
-        self.finished.insert(index, Finished { polynomial, entries });
-        self.note(Event::Finished { round: beacon.round, path });
-        self.effects.push(Effect::Beacon(beacon));
+        let (round, proof) =
+            (self.round(index), BeaconProof { polynomial: (*polynomial).clone(), entries });
+        self.finished.insert(index, polynomial);
+        self.note(Event::Finished { round, path });
+        self.effects.push(Effect::Beacon(Beacon::new(&self.setup.context, round, proof)));
+        true
     }
 
     /// An honest holder sums only verified rows, so a sum that is off the polynomial is a lie.

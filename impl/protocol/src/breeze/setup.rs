@@ -58,7 +58,7 @@ pub(super) fn label(context: &Context, dealer: Party) -> Vec<u8> {
 }
 
 /// `dealers` in ascending order, if they are exactly t + 1 distinct members (erratum R11).
-pub(super) fn common_subset(shape: Shape, dealers: &[Dealer]) -> Option<Vec<Dealer>> {
+pub(crate) fn common_subset(shape: Shape, dealers: &[Dealer]) -> Option<Vec<Dealer>> {
     let mut dealers = (dealers.len() == shape.threshold()).then(|| dealers.to_vec())?;
     dealers.sort();
     let parties: Vec<Party> = dealers.iter().map(|dealer| Party(dealer.party)).collect();

@@ -218,8 +218,7 @@ impl Network {
         match message {
             Message::Sum { index, .. }
             | Message::Leaves { index, .. }
-            | Message::Polynomial { index, .. }
-            | Message::Farewell { index, .. } => {
+            | Message::Polynomial { index, .. } => {
                 assert!(FIRST + Round::from(*index) <= self.released[from as usize], "R10");
             }
             Message::Row { dealer, .. } => assert!(self.corrupt.contains(dealer), "a row leaks"),

@@ -189,37 +189,3 @@ fn a_row_that_comes_after_the_release_still_gives_a_sum() {
     }
     assert_eq!(net.who(Event::SentSum(FIRST)).len(), 4);
 }
-
-#[test]
-fn a_leavers_farewell_serves_a_member_that_has_heard_nothing_else() {
-    let mut net = Network::new(real(4), &[0]);
-    net.link = Box::new(|_, to, _| to != 3);
-    [1, 2].into_iter().for_each(|dealer| net.deal(dealer));
-    net.deliver_all();
-    let chosen = net.agree_on(&[1, 2]);
-    for party in 0..3 {
-        net.give(party, Input::Choose(&chosen));
-        net.give(party, Input::Release(LAST));
-    }
-    net.deliver_all();
-    net.link = Box::new(|from, _, message| match message {
-        Message::Farewell { proof, .. } if from == 0 => {
-            spoil(&mut Arc::make_mut(proof).polynomial.0[0]);
-            true
-        }
-        message => matches!(message, Message::Farewell { .. }),
-    });
-    net.give(0, Input::Leave);
-    net.give(1, Input::Leave);
-    net.deliver_all();
-    let mut oversized = net.beacons[&(1, FIRST)].proof.clone();
-    oversized.entries[0].path.push([0; 32]);
-    let oversized = Message::Farewell { index: 0, proof: Arc::new(oversized) };
-    net.refuses((0, 3), &oversized, Fault::FalsePolynomial);
-
-    net.give(3, Input::Choose(&chosen));
-    net.give(3, Input::Release(LAST));
-    assert!(net.members[3].is_finished());
-    assert_eq!(net.faults(), [(0, Fault::FalsePolynomial)].into());
-    assert_eq!(net.give(3, Input::Leave).len(), BATCH, "and it can pass them on");
-}
