@@ -128,6 +128,10 @@ pub enum Machine {
     Btc,
     /// `prefin_protocol::jolteon::Validator`.
     Jolteon,
+    /// `prefin_protocol::rondo::bft::Replica`.
+    Rondo,
+    /// `prefin_protocol::breeze::Member`.
+    Breeze,
 }
 
 /// The list of models is malformed.

@@ -8,6 +8,7 @@ mod certificates;
 mod instance;
 mod jolteon;
 mod ledger;
+mod rondo;
 mod step;
 
 use std::collections::BTreeMap;
@@ -32,6 +33,7 @@ pub enum Crypto {
     /// The symbolic scheme and signatures.
     Ideal,
     /// Threshold BLS and Ed25519; BLS multi-signatures on the tight path with unequal stakes.
+    /// For Rondo, Breeze's commitments and Ed25519.
     Real,
 }
 
@@ -121,12 +123,15 @@ pub fn run(tlc: &Tlc, replay: &Replay, seed: u32) -> Result<Report, Error> {
     Ok(report)
 }
 
-/// Follows one behaviour of `ReplayBtc` or `ReplayJolteon` on fresh machines.
+/// Follows one behaviour of a replay on fresh machines.
 pub fn follow(
     machine: Machine,
     crypto: Crypto,
     behaviour: &Behaviour,
 ) -> Result<Option<Divergence>, Error> {
+    if matches!(machine, Machine::Rondo | Machine::Breeze) {
+        return rondo::follow(machine, crypto, behaviour);
+    }
     let instance = Instance::read(setup(behaviour)?)?;
     match crypto {
         Crypto::Ideal => follow_on(machine, instance.deal_ideal()?, behaviour),
@@ -157,25 +162,40 @@ fn follow_on<S: ThresholdScheme<KeyShare: Clone>>(
         Machine::Jolteon => Box::new(jolteon::Validators::new(&dealt)?),
         other => return Err(ShapeError::new("a machine to replay on", format!("{other:?}")).into()),
     };
+    first_divergence(behaviour, |index, state| {
+        if index > 0 {
+            system.take(&Step::read(index, state)?, state)?;
+        }
+        dealt.honest().try_for_each(|party| compare(system.observe(party, state)?, party, state))
+    })
+}
+
+/// Has `reach` bring the machines to each state in turn.
+fn first_divergence(
+    behaviour: &Behaviour,
+    mut reach: impl FnMut(usize, &State) -> Result<(), Stop>,
+) -> Result<Option<Divergence>, Error> {
     for (index, state) in behaviour.states.iter().enumerate() {
-        let step = Step::read(index, state)?;
-        let taken = if index == 0 { Ok(()) } else { system.take(&step, state) };
-        let compared = taken
-            .and_then(|()| dealt.honest().try_for_each(|party| compare(&*system, party, state)));
-        match compared {
+        match reach(index, state) {
             Ok(()) => {}
             Err(Stop::Misfit(error)) => return Err(error.into()),
             Err(Stop::Diverged(reason)) => {
-                return Ok(Some(Divergence { step: index, action: step.action.into(), reason }));
+                let (action, _) = action_and_case(state)?;
+                return Ok(Some(Divergence { step: index, action: action.into(), reason }));
             }
         }
     }
     Ok(None)
 }
 
-fn compare(system: &dyn System, party: Party, state: &State) -> Result<(), Stop> {
+fn action_and_case(state: &State) -> Result<(&str, &str), ShapeError> {
+    let step = state.get("step")?;
+    Ok((step.field("action")?.text()?, step.field("case")?.text()?))
+}
+
+fn compare(observed: Vec<(&str, Value)>, party: Party, state: &State) -> Result<(), Stop> {
     let name = party_value(party);
-    for (variable, code) in system.observe(party, state)? {
+    for (variable, code) in observed {
         let spec = state.get(variable)?.at(&name)?;
         if *spec != code {
             return Err(Stop::Diverged(format!(
@@ -226,9 +246,9 @@ impl Report {
             self.counter(action.text()?, case.text()?);
         }
         let followed = parted.map_or(usize::MAX, |divergence| divergence.step);
-        for (index, state) in behaviour.states.iter().enumerate().take(followed).skip(1) {
-            let step = Step::read(index, state)?;
-            *self.counter(step.action, step.case) += 1;
+        for state in behaviour.states.iter().take(followed).skip(1) {
+            let (action, case) = action_and_case(state)?;
+            *self.counter(action, case) += 1;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 ------------------------------ MODULE RandomRondo ------------------------------
 (* The whole beacon with no reduction, for TLC's simulator. A bound variable  *)
 (* called `odds` only makes an action more likely.                            *)
-EXTENDS Rondo, RondoOdds
+EXTENDS Rondo, RondoBlocks, RondoOdds
 
 \* @type: (NODE, Set(BLOCK)) => Bool;
 PrepareOneOf(p, blocks) ==

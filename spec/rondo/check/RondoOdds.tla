@@ -1,7 +1,7 @@
 ------------------------------- MODULE RondoOdds -------------------------------
 (* Steps of RondoBft that make QCs and long chains likely in TLC's simulator, *)
 (* which draws an action and then one of its successors.                      *)
-EXTENDS RondoBft, RondoBlocks
+EXTENDS RondoBft
 
 \* @type: NODE => Bool;
 IsIdle(p) == bft[p].voted = "none" /\ IsVoter(p)
