@@ -1,6 +1,7 @@
 # `make help` lists the targets. Each installs the tools that it lacks.
 
-export PATH := $(PATH):$(HOME)/.cargo/bin
+# A distribution's own Rust may be too old, so rustup's comes first.
+export PATH := $(HOME)/.cargo/bin:$(PATH)
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 # The dev profile is optimised, so the checks share one build with the tests.
 PREFIN := $(TARGET)/debug/prefin
@@ -47,7 +48,7 @@ proofs: ## Build and audit the Coq proofs, and compare their kernel with the Rus
 	@$(NEED) rust coq
 	$(MAKE) -C proofs -j2 build
 	$(MAKE) -C proofs
-	@if cargo +nightly --version >/dev/null 2>&1; then impl/kernel/check-contracts.sh; \
+	@if RUSTUP_AUTO_INSTALL=0 cargo +nightly --version >/dev/null 2>&1; then impl/kernel/check-contracts.sh; \
 	else echo "contracts under --cfg hax: not run, for lack of a nightly compiler"; fi
 
 package: ## Install from git and from packaged crates, and use both outside the checkout

@@ -3,7 +3,7 @@
 # Installs what is missing: Rust with rustup, and the rest with apt-get.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
-PATH=$PATH:$HOME/.cargo/bin
+PATH=$HOME/.cargo/bin:$PATH
 
 has() { command -v "$1" >/dev/null; }
 
@@ -24,18 +24,23 @@ install() {
     "${apt[@]}" install --yes --no-install-recommends "$@" >/dev/null
 }
 
-rust() {
-    local least installed
+has_recent_rust() {
+    local least
     least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    has cargo && has rustc &&
+        printf '%s\n' "$least" "$(rustc --version | cut -d ' ' -f 2)" | sort -V -C
+}
+
+rust() {
     has cc || install build-essential
-    if ! has cargo; then
-        has curl || install curl ca-certificates
-        curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
-            sh -s -- -y --no-modify-path
+    if has_recent_rust; then
+        return
+    elif has rustup; then
+        fail "this Rust is older than Cargo.toml asks for; try: rustup update stable"
     fi
-    installed=$(rustc --version | cut -d ' ' -f 2)
-    printf '%s\n' "$least" "$installed" | sort --version-sort --check=silent ||
-        fail "Rust $installed is older than $least; try: rustup update stable"
+    has curl || install curl ca-certificates
+    curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
+        sh -s -- -y --no-modify-path
 }
 
 linters() {

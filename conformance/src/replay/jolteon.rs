@@ -222,10 +222,11 @@ impl<S: ThresholdScheme> Validators<'_, S> {
         for effect in effects {
             match effect {
                 Effect::Store(stored) => is_stored = stored == voting,
-                Effect::Broadcast(message) => self.note_broadcast(party, message, is_stored)?,
                 Effect::Send(_, Message::BlockRequest { block, .. }) => wanted = Some(block),
                 // These pass on certificates, which the adversary has anyway.
-                Effect::Send(_, Message::Sync { .. }) => {}
+                Effect::Send(_, Message::Sync { .. }) | Effect::Broadcast(Message::Sync { .. }) => {
+                }
+                Effect::Broadcast(message) => self.note_broadcast(party, message, is_stored)?,
                 Effect::Send(_, message) => return unspecified(party, &message),
                 Effect::Output(output) => self.ledger.output(party, output)?,
                 Effect::Event(Event::Finalize { value, .. }) => self.ledger.finalized(party, value),

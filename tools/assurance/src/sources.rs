@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use prefin_spec::{Catalogue, Expected, Tier};
 
-const COQ_FILES: [&str; 1] = ["proofs/Main.v"];
+const COQ_FILES: [&str; 2] = ["proofs/Main.v", "proofs/Instances.v"];
 
 pub struct Sources {
     root: PathBuf,

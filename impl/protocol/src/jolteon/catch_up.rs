@@ -1,5 +1,8 @@
 //! Fetching missed blocks and outputs. No answer is trusted: a block must have the digest that was
 //! decided, and an output must verify.
+//!
+//! Each kind has one timer, and asks more peers each time until the whole gap is closed. Otherwise
+//! a corrupt peer could trickle one true answer a timeout, and no honest peer would be asked.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,22 +19,23 @@ const MAX_OUTPUTS: usize = 64;
 
 impl<S: ThresholdScheme> Validator<S> {
     pub(super) fn want_block(&mut self, block: BlockRef) {
-        if self.wanted_block.replace(block) != Some(block) {
-            self.fetch_block(block, 0);
+        if self.wanted_block.replace(block) == Some(block) {
+            return;
         }
+        if self.block_retries.is_none() {
+            self.schedule(Task::FetchBlock, self.patience);
+        }
+        let retries = *self.block_retries.get_or_insert(0);
+        self.ask_peers(&Message::BlockRequest { block, above: self.chain.tip().round }, retries);
     }
 
-    pub(super) fn fetch_block(&mut self, block: BlockRef, attempt: u32) {
-        if self.wanted_block == Some(block) {
-            self.ask_peers(
-                &Message::BlockRequest { block, above: self.chain.tip().round },
-                attempt,
-            );
-            self.schedule(
-                Task::FetchBlock { block, attempt: attempt.saturating_add(1) },
-                self.patience,
-            );
-        }
+    pub(super) fn fetch_block(&mut self) {
+        let Some((retries, block)) = self.block_retries.take().zip(self.wanted_block.take()) else {
+            return;
+        };
+        self.block_retries = Some(retries.saturating_add(1));
+        self.schedule(Task::FetchBlock, self.patience);
+        self.want_block(block);
     }
 
     pub(super) fn serve_blocks(&mut self, asker: Party, block: BlockRef, above: Round) {
@@ -65,21 +69,21 @@ impl<S: ThresholdScheme> Validator<S> {
     }
 
     /// The shares are most likely on their way, so this waits before it asks.
-    pub(super) fn want_output(&mut self, round: Round) {
-        if round > self.wanted_output {
-            self.wanted_output = round;
-            self.schedule(Task::FetchOutput { round, attempt: 0 }, self.patience);
+    pub(super) fn want_outputs(&mut self) {
+        if self.output_retries.is_none() {
+            self.output_retries = Some(0);
+            self.schedule(Task::FetchOutputs(self.btc.last_finalized()), self.patience);
         }
     }
 
-    pub(super) fn fetch_output(&mut self, round: Round, attempt: u32) {
-        if round > self.btc.last_output() {
-            self.ask_peers(&Message::OutputRequest(round), attempt);
-            self.schedule(
-                Task::FetchOutput { round, attempt: attempt.saturating_add(1) },
-                self.patience,
-            );
-        }
+    pub(super) fn fetch_outputs(&mut self, overdue: Round) {
+        let last_output = self.btc.last_output();
+        let Some(retries) = self.output_retries.take().filter(|_| last_output < overdue) else {
+            return;
+        };
+        self.output_retries = Some(retries.saturating_add(1));
+        self.schedule(Task::FetchOutputs(self.btc.last_finalized()), self.patience);
+        self.ask_peers(&Message::OutputRequest(last_output.saturating_add(1)), retries);
     }
 
     pub(super) fn serve_outputs(&mut self, asker: Party, first: Round) {
@@ -95,22 +99,34 @@ impl<S: ThresholdScheme> Validator<S> {
         }
     }
 
-    pub(super) fn on_outputs(&mut self, outputs: &[(Round, Output)]) -> Result<(), Fault> {
+    pub(super) fn on_outputs(
+        &mut self,
+        sender: Party,
+        outputs: &[(Round, Output)],
+    ) -> Result<(), Fault> {
         if outputs.len() > MAX_OUTPUTS {
             return Err(Fault::Oversized);
         }
-        outputs
-            .iter()
-            .try_for_each(|(round, output)| self.btc.receive_output(*round, output))
-            .map_err(|_| Fault::FalseOutput)
+        let before = self.btc.last_output();
+        for (round, output) in outputs {
+            self.btc.receive_output(*round, output).map_err(|_| Fault::FalseOutput)?;
+        }
+        self.emit_outputs();
+        // One answer a timeout might not keep up with the chain.
+        let last_output = self.btc.last_output();
+        if before < last_output && last_output < self.btc.last_finalized() {
+            self.effects
+                .push(Effect::Send(sender, Message::OutputRequest(last_output.saturating_add(1))));
+        }
+        Ok(())
     }
 
     /// Asks the next two peers at first, and twice as many each time, until it asks them all.
-    fn ask_peers(&mut self, request: &Message, attempt: u32) {
+    fn ask_peers(&mut self, request: &Message, retries: u32) {
         let (committee, me) = (&self.roster.committee, self.btc.party());
         let after_me = committee.parties().filter(|&peer| peer > me);
         let peers = after_me.chain(committee.parties().filter(|&peer| peer < me));
-        let asked = peers.take(2usize.saturating_pow(attempt.saturating_add(1)));
+        let asked = peers.take(2usize.saturating_pow(retries.saturating_add(1)));
         self.effects.extend(asked.map(|peer| Effect::Send(peer, request.clone())));
     }
 }

@@ -35,20 +35,10 @@ pub enum Task {
     Finalize,
     /// Give up on this round, or say again that it has.
     Timeout(Round),
-    /// Ask peers for a decided block that is still missing.
-    FetchBlock {
-        /// The block.
-        block: BlockRef,
-        /// How often it has asked.
-        attempt: u32,
-    },
-    /// Ask peers for a finalized round's output that is still missing.
-    FetchOutput {
-        /// The round.
-        round: Round,
-        /// How often it has asked.
-        attempt: u32,
-    },
+    /// Ask more peers, if a decided block is still missing.
+    FetchBlock,
+    /// Ask peers, if an output up to this round is still missing.
+    FetchOutputs(Round),
 }
 
 /// What the host must do, in the order given.

@@ -117,7 +117,7 @@ impl<S: ThresholdScheme> Validator<S> {
             self.effects.push(Effect::Output(output));
         }
         if self.btc.last_output() < self.btc.last_finalized() {
-            self.want_output(self.btc.last_output().saturating_add(1));
+            self.want_outputs();
         }
     }
 

@@ -62,7 +62,9 @@ pub struct Validator<S: ThresholdScheme> {
     pub(super) commit: Option<CommitProof>,
     pub(super) outputs: BTreeMap<Round, Output>,
     pub(super) wanted_block: Option<BlockRef>,
-    pub(super) wanted_output: Round,
+    /// How often each kind of request has gone unanswered, while its timer runs.
+    pub(super) block_retries: Option<u32>,
+    pub(super) output_retries: Option<u32>,
 
     pub(super) effects: Vec<Effect>,
 }
@@ -91,7 +93,8 @@ impl<S: ThresholdScheme> Validator<S> {
             commit: None,
             outputs: BTreeMap::new(),
             wanted_block: None,
-            wanted_output: 0,
+            block_retries: None,
+            output_retries: None,
             effects: Vec::new(),
         })
     }
@@ -110,8 +113,8 @@ impl<S: ThresholdScheme> Validator<S> {
             Input::Task(Task::OrderVote(round)) => self.order_vote(round),
             Input::Task(Task::Finalize) => self.finalize(),
             Input::Task(Task::Timeout(round)) => self.time_out(round),
-            Input::Task(Task::FetchBlock { block, attempt }) => self.fetch_block(block, attempt),
-            Input::Task(Task::FetchOutput { round, attempt }) => self.fetch_output(round, attempt),
+            Input::Task(Task::FetchBlock) => self.fetch_block(),
+            Input::Task(Task::FetchOutputs(overdue)) => self.fetch_outputs(overdue),
             Input::Payload(round, payload) => self.propose(round, payload),
         }
         if self.round() > round {
@@ -167,7 +170,7 @@ impl<S: ThresholdScheme> Validator<S> {
                 self.serve_outputs(sender, *first);
                 Ok(())
             }
-            Message::Outputs(outputs) => self.on_outputs(outputs),
+            Message::Outputs(outputs) => self.on_outputs(sender, outputs),
         }
     }
 
@@ -270,6 +273,7 @@ impl<S: ThresholdScheme> Validator<S> {
             self.voting = voting::after_timeout(self.voting, round);
         }
         // It repeats its timeout until the round ends, since messages may be lost before GST.
+        // A repeat may report a higher QC, which only narrows what a TC justifies.
         if self.voting.last_timeout == round {
             let signature = self.sign(Statement::Timeout { round, high_qc });
             let justification = self.justification.clone();
@@ -353,6 +357,11 @@ impl<S: ThresholdScheme> Validator<S> {
         if round > self.voting.high_qc {
             self.justification.tc.take_if(|tc| tc.round <= round);
             self.justification.qc = Arc::clone(&qc);
+            // We can no longer vote in that round, so the others may never complete this QC.
+            if round > self.voting.last_voted {
+                let justification = self.justification.clone();
+                self.effects.push(Effect::Broadcast(Message::Sync { justification, commit: None }));
+            }
         }
         self.voting = voting::after_qc(self.voting, round);
         self.certified.insert(round, qc.data);

@@ -51,19 +51,6 @@ fn order_votes_before_their_proposal_are_kept_and_the_blocks_are_fetched() {
 }
 
 #[test]
-fn an_unanswered_request_goes_to_more_peers() {
-    let (mut validator, b1) = (validator(), block(1, None));
-    let asked = |effects: &[Effect]| {
-        effects.iter().filter(|effect| matches!(effect, Effect::Send(..))).count()
-    };
-    assert_eq!(asked(&deliver(&mut validator, QUORUM.map(|sender| order_vote(sender, &b1)))), 2);
-    let retry = Input::Task(Task::FetchBlock { block: b1.reference(), attempt: u32::MAX });
-    assert_eq!(asked(&settle(&mut validator, retry.clone())), 4);
-    deliver(&mut validator, [proposal(&b1, justify(None, None))]);
-    assert_eq!(asked(&settle(&mut validator, retry)), 0);
-}
-
-#[test]
 fn l7_a_two_chain_commits_but_mixed_votes_do_not() {
     let (mut validator, b1) = (validator(), block(1, None));
     let b2 = block(2, Some(&b1));

@@ -1,5 +1,6 @@
 //! One Jolteon validator, fed messages that the test signs in the other parties' names.
 
+mod catch_up;
 mod certificates;
 mod finalization;
 mod rounds;

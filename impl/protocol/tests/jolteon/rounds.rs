@@ -107,3 +107,15 @@ fn a_party_that_is_far_behind_is_told_the_round() {
     let effects = deliver(&mut validator, [timeout(1, justify(None, None))]);
     assert_eq!(effects, [Effect::Send(Party(1), sync(justification).1)]);
 }
+
+/// Corrupt voters can complete a QC for one honest party before the proposal reaches it. It then
+/// never votes, and unless it tells the others, they time out and no round is ever ordered.
+#[test]
+fn a_qc_that_forestalls_its_own_vote_is_passed_on() {
+    let b1 = block(1, None);
+    let (sender, certificate) = sync(justify(Some(&b1), None));
+    let passed_on = Effect::Broadcast(certificate.clone());
+    assert!(deliver(&mut validator(), [(sender, certificate.clone())]).contains(&passed_on));
+    let in_order = [proposal(&b1, justify(None, None)), (sender, certificate)];
+    assert!(!deliver(&mut validator(), in_order).contains(&passed_on));
+}
