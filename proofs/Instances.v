@@ -95,10 +95,23 @@ Proof. exact fast_execution. Qed.
 Example slow_instance :
   let b := four 1 Slow nobody in
   Sound b /\ LivenessRule b /\ enough b Slow (union (corrupt b) (only 0%nat)) = false /\
-  exists (e : Execution b) prefins, Steady e prefins 5
+  exists (e : Execution b) prefins, Steady e prefins 5 /\ OutputsTakeAtLeast e 5
     /\ (forall i, honest b i = true -> Times e i 1 15 20)
     /\ forall j t, By e (HasFinalized j 1) t -> 15 <= t.
 Proof. exact slow_execution. Qed.
+
+Example no_adoption_instance :
+  forall b (e : Execution b) delay, NoAdoption e -> OutputsTakeAtLeast e delay.
+Proof. exact no_adoption_is_not_early. Qed.
+
+(** The slow path's delay fails without [OutputsTakeAtLeast]: a corrupt party that sees shares as
+    they leave can hand the output to party 0 at once. *)
+Example slow_path_needs_slow_outputs :
+  let b := four 1 Slow (only 3%nat) in
+  Sound b /\ enough b Slow (union (corrupt b) (only 0%nat)) = false /\
+  exists (e : Execution b) prefins, Steady e prefins 5 /\ Times e 0%nat 1 15 15
+    /\ forall j t, By e (HasFinalized j 1) t -> 15 <= t.
+Proof. exact rushed_output_does_not_wait. Qed.
 
 (** * The rounding check *)
 
@@ -113,6 +126,11 @@ Example plans_instance :
     = [false; false; false; false].
 Proof. exact plans_accepted_and_refused. Qed.
 
+(** An accepted plan need not meet Theorems 8 and 9: here nobody can reach the fast threshold. *)
+Example fast_threshold_may_be_unreachable :
+  accepted small_committee small_weights (FastPlan 4 10) = true /\ total small_weights = 9.
+Proof. exact unreachable_fast_is_accepted. Qed.
+
 Example bounds_instance :
   least_revealing_stake small_committee small_weights 7 = Some 75 /\
   greatest_failing_stake small_committee small_weights 7 = Some 70 /\
@@ -124,7 +142,7 @@ Proof. exact extreme_coalitions. Qed.
 
 (** * Jolteon with order votes
 
-    The run: the top of Jolteon/Instance.v. *)
+    The runs: Jolteon/Instance.v. *)
 
 (** Round 1 is output on the fast path, round 2 times out, and a 2-chain decides round 3. *)
 Example jolteon_instance :
@@ -140,6 +158,18 @@ Example jolteon_instance :
     map fst (outputs s)
       = [(0%nat, (3, Some block3)); (0%nat, (2, None)); (0%nat, (1, Some block1))].
 Proof. exact three_rounds_run. Qed.
+
+(** The sharings have weights 3, 2, 2, 2 and 6, 5, 5, 4. Validator 2 repeats a timeout with a higher
+    QC, and adopts an output for which it lacks the shares. *)
+Example setup_instance :
+  let x := (1, Some block1) in
+  accepts_setup small_committee Fast uneven_weights uneven_threshold = true /\
+  Robust (scheme uneven_jolteon) (enough uneven_jolteon) /\
+  exists s : State uneven_jolteon,
+    Reachable s /\ outputs s = [(2%nat, x, Some x); (0%nat, x, Some x)] /\
+    (forall k, enough uneven_jolteon k (senders (held s 2%nat k x)) = false) /\
+    firstn 2 (sent (host s)) = [(2%nat, Timeout 2 1); (2%nat, Timeout 2 0)].
+Proof. exact lossy_round_runs. Qed.
 
 (** L7: Jolteon lacks the "only if" of Definition 4. *)
 Example jolteon_is_not_ideal : ~ IdealMbbFt fast_jolteon.

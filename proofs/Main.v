@@ -12,7 +12,7 @@ From Prefin Require Import Btc.Safety Btc.Termination LowerBound.Univalence Late
 
     Terms: Btc/Types.v, Btc/MbbFt.v, Btc/Protocol.v. *)
 
-(** The safety parts of Theorems 4 and 7. *)
+(** The safety parts of Theorems 4 and 7, whether a party combines shares or adopts an output. *)
 Theorem agreement : forall b, Sound b -> forall s : State b, Reachable s -> Agreement s.
 Proof. exact btc_agreement. Qed. (* Instance: each_path_outputs weighted_outputs *)
 
@@ -70,7 +70,8 @@ Theorem ramp_gap_exists :
   exists s, Possible p s /\ Fin s /\ ~ Rec p v s.
 Proof. exact fin_without_rec. Qed. (* Instance: algorithm3_instance *)
 
-(** Theorem 1 (ii): some honest party finalizes, and then waits a message delay. *)
+(** Theorem 1 (ii): some honest party finalizes, and then waits a message delay for shares.
+    H4 and H5 are proved below for the ideal MBB_FT only, not for Jolteon. *)
 Theorem ramp_costs_a_delay :
   forall p v, H1_growth p v -> H3_real_ramp p ->
   forall Fin, ~ Fin (start p) -> H2_secrecy p v Fin -> H4_attainable p Fin ->
@@ -137,7 +138,8 @@ Proof. exact tight_escapes. Qed.
 (** * Latency
 
     Terms: Latency/Timed.v.
-    Counterexample in Instances.v: [theorem6_needs_direct_finalization] (L14). *)
+    Counterexamples in Instances.v: [theorem6_needs_direct_finalization] (L14),
+    [slow_path_needs_slow_outputs] and [fast_threshold_may_be_unreachable]. *)
 
 Theorem theorem5 :
   forall b (e : Execution b), Sound b -> LivenessRule b -> IdealMbbFt b -> path b = Tight ->
@@ -150,6 +152,7 @@ Theorem theorem6 :
   DirectFinalization e prefins r -> OneMessage e prefins -> NoLatency e r.
 Proof. exact tight_no_latency. Qed. (* Instance: tight_instance *)
 
+(** Theorems 8 and 9 assume that the fast threshold can be reached. No check ensures that. *)
 Theorem theorem8 :
   forall b (e : Execution b), Sound b -> forall r v t,
   IdealMbbFt b -> path b = Fast -> enough b Fast (union (corrupt b) (honest b)) = true ->
@@ -164,14 +167,15 @@ Theorem theorem9 :
   (forall q, 0 < q <= r -> exists v t, Synchronized e (q, v) t) -> NoLatency e r.
 Proof. exact fast_no_latency. Qed. (* Instance: fast_instance *)
 
-(** On the slow path nobody outputs within a message delay of the first finalization, ... *)
+(** On the slow path a party does not output within a message delay of the first finalization,
+    unless its own shares and the corrupt parties' already reach the threshold, ... *)
 Theorem slow_path_takes_a_delay :
   forall b (e : Execution b) delay r first i t,
-  path b = Slow -> SharesTakeAtLeast e delay ->
+  path b = Slow -> SharesTakeAtLeast e delay -> OutputsTakeAtLeast e delay ->
   enough b Slow (union (corrupt b) (only i)) = false ->
   0 < r -> (forall j t', By e (HasFinalized j r) t' -> first <= t') ->
   By e (HasOutput i r) t -> first + delay <= t.
-Proof. exact slow_waits_delay. Qed. (* Instance: slow_instance *)
+Proof. exact slow_waits_delay. Qed. (* Instance: slow_instance no_adoption_instance *)
 
 (** ... and on every path all output within one of the last, whatever the corrupt parties do. *)
 Theorem one_delay_suffices :
@@ -184,7 +188,7 @@ Proof. exact output_within_delay. Qed. (* Instance: slow_instance *)
 (** * The rounding check
 
     Terms: [well_formed] and [keeps_rules] in Rounding/Check.v, [coalition_of] in Common/Counting.v,
-    and the top of Rounding/Plan.v. [A] ranges over all coalitions. *)
+    and the tops of Rounding/Setup.v and Rounding/Plan.v. [A] ranges over all coalitions. *)
 
 From Prefin Require Import Rounding.NoPanic Jolteon.EndToEnd.
 
@@ -239,6 +243,14 @@ Theorem accepted_plan_gives_hypotheses :
   let b := deploy (M := M) stakes corrupt weights plan tc host in
   SecrecyRules b (threshold b) /\ LivenessRule b.
 Proof. exact @accepted_plan_keeps_rules. Qed. (* Instance: plans_instance *)
+
+(** So do the checks of [Setup::new], where each sharing has its own weights. *)
+Theorem accepted_setup_gives_hypotheses :
+  forall M (eq : Eq M) stakes committee corrupt path weights thresholds tc host,
+  committee_new stakes = inl committee -> accepts_setup committee path weights thresholds = true ->
+  let b := set_up (M := M) stakes corrupt path weights thresholds tc host in
+  SecrecyRules b (threshold b) /\ LivenessRule b.
+Proof. exact @accepted_setup_keeps_rules. Qed. (* Instance: plans_instance setup_instance *)
 
 (** The knapsack's indices and sums stay in range. Rounding/NoPanic.v has the other operations. *)
 Theorem knapsack_stays_in_range :
@@ -299,6 +311,17 @@ Theorem jolteon_with_any_path :
   Robust tc (enough b) ->
   forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
 Proof. exact accepted_jolteon_is_safe. Qed. (* Instance: jolteon_instance *)
+
+(** The same under the checks of [Setup::new], where each sharing has its own weights. *)
+Theorem jolteon_with_any_setup :
+  forall stakes committee corrupt path weights thresholds tc,
+  let b := set_up stakes corrupt path weights thresholds tc (jolteon stakes corrupt) in
+  committee_new stakes = inl committee ->
+  accepts_setup committee path weights thresholds = true ->
+  sum_over stakes corrupt <= fault_bound (total stakes) ->
+  Robust tc (enough b) ->
+  forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
+Proof. exact set_up_jolteon_is_safe. Qed. (* Instance: jolteon_instance setup_instance *)
 
 (** * Rondo-BFT, across any sequence of committees
 

@@ -66,7 +66,7 @@ Section IdealProgress.
     revert s. refine (reachable_induction _ _ _); [easy|]. intros s a t reached IH step i r v sent.
     apply (open_stays _ _ _ _ reached (step_later _ _ _ step)).
     destruct step as [h _ moves]. apply in_app_or in sent as [new|old]; [|eauto].
-    destruct a as [[]| |]; try easy. destruct new as [[= -> ->]|[]].
+    destruct a as [[]| | |]; try easy. destruct new as [[= -> ->]|[]].
     rewrite ideal_host in moves by easy. destruct moves as [[[? _]%andb_prop _]%andb_prop _].
     now apply is_open_iff.
   Qed.

@@ -82,6 +82,19 @@ Section Invariant.
     pose proof (last_round_ge (finalized s) i r v). tauto.
   Qed.
 
+  Lemma is_known_iff s x : is_known s x = true <-> Knows s x.
+  Proof. apply existsb_exists. Qed.
+
+  Lemma adopt_enabled_iff s i r v sigma :
+    enabled s (Adopt i (r, v) sigma) = true <->
+    r = last_output s i + 1 /\ In (i, (r, v)) (finalized s)
+    /\ verify (scheme b) (r, v) sigma = true /\ Knows s (r, v).
+  Proof.
+    cbn [enabled]. unfold may_output.
+    rewrite !andb_true_iff, is_next_round_iff, N.leb_le, who_In, is_known_iff.
+    pose proof (last_round_ge (finalized s) i r v). tauto.
+  Qed.
+
   Lemma finalize_enabled_iff s i r v :
     enabled s (ByHost (Finalize i (r, v))) = true <-> honest b i = true /\
     r = last_finalized s i + 1.
@@ -93,7 +106,7 @@ Section Invariant.
     a = ByHost (Finalize i x) /\ share_at_finalize (path b) (who (prefinalized s) x i) = Some k.
   Proof.
     split.
-    - destruct a as [[|j y|j y]| |]; cbn; try easy.
+    - destruct a as [[|j y|j y]| | |]; cbn; try easy.
       + destruct (share_at_prefinalize _); [intros [[= -> -> ->]|[]]; auto|easy].
       + destruct (share_at_finalize _ _) eqn:sharing; [intros [[= -> -> ->]|[]]; auto|easy].
     - intros [[-> sharing]|[-> sharing]]; cbn; rewrite sharing; now left.
@@ -104,7 +117,7 @@ Section Invariant.
     In (i, (k, x), (j, share)) (received s) \/ a = Receive i j k x share \/
     j = i /\ share = peval (scheme b) k i x /\ In (i, (k, x)) (releases s a).
   Proof.
-    cbn. intros [new|old]%in_app_or; [right|now left]. destruct a; [right|left|easy].
+    cbn. intros [new|old]%in_app_or; [right|now left]. destruct a; [right|left|easy..].
     - apply in_map_iff in new as ([? [? ?]] & [= -> -> -> <- <-] & ?). auto.
     - now destruct new as [[= -> -> -> -> ->]|[]].
   Qed.
@@ -122,22 +135,23 @@ Section Invariant.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|].
     intros s a t _ IH [h guard _] i x [new|old]%in_app_or; [|eauto].
-    destruct a as [[| |j [r v]]| |]; try easy. destruct new as [[= -> _]|[]].
+    destruct a as [[| |j [r v]]| | |]; try easy. destruct new as [[= -> _]|[]].
     now apply andb_prop in guard.
   Qed.
 
   Lemma finalized_consecutive s : Reachable s -> consecutive (finalized s).
   Proof.
     revert s. apply reachable_induction; [constructor|]. intros s a t _ IH [h guard _].
-    destruct a as [[| |i [r v]]| |]; try exact IH.
+    destruct a as [[| |i [r v]]| | |]; try exact IH.
     apply finalize_enabled_iff in guard as [_ ->]. now constructor.
   Qed.
 
   Lemma outputs_consecutive s : Reachable s -> consecutive (map fst (outputs s)).
   Proof.
     revert s. apply reachable_induction; [constructor|]. intros s a t _ IH [h guard _].
-    destruct a as [| |i k [r v]]; try exact IH.
-    apply output_enabled_iff in guard as [-> _]. now constructor.
+    destruct a as [| |i k [r v]|i [r v] sigma]; try exact IH.
+    - apply output_enabled_iff in guard as [-> _]. now constructor.
+    - apply adopt_enabled_iff in guard as [-> _]. now constructor.
   Qed.
 
   Lemma finalized_upto s i r :
@@ -169,7 +183,7 @@ Section Invariant.
   Proof.
     intros sharing. revert s. refine (reachable_induction _ _ _); [easy|].
     intros s a t _ IH [h _ _] i x [new|old]%in_app_or; apply in_or_app; [left|auto].
-    destruct a as [[]| |]; try easy. destruct new as [[= -> ->]|[]]. apply releases_iff. auto.
+    destruct a as [[]| | |]; try easy. destruct new as [[= -> ->]|[]]. apply releases_iff. auto.
   Qed.
 
   (** This fails for Algorithm 2 as printed (L1). *)
@@ -179,7 +193,7 @@ Section Invariant.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|].
     intros s a t reached IH [h _ _] i x [new|old]%in_app_or; apply in_or_app; [|auto].
-    destruct a as [[]| |]; try easy. destruct new as [[= -> ->]|[]]. rewrite releases_iff.
+    destruct a as [[]| | |]; try easy. destruct new as [[= -> ->]|[]]. rewrite releases_iff.
     pose proof (fun k sharing => prefinalizer_released s k sharing reached i x) as early.
     destruct (path b); cbn; auto. destruct (who _ x i) eqn:sent; auto.
     right. now apply early, who_In.
@@ -209,27 +223,21 @@ Section Invariant.
     - apply union_iff. right. apply who_In, in_or_app. auto.
   Qed.
 
-  (** A party outputs only what it has finalized and holds enough shares for. *)
+  (** A party outputs only what it has finalized, and what enough shares have been sent for. *)
   Lemma output_why s :
     Reachable s -> forall i x sigma, In (i, x, sigma) (outputs s) ->
-    In (i, x) (finalized s) /\ exists k, In k (sharings (path b)) /\
-    enough b k (holds s i k x) = true.
+    In (i, x) (finalized s) /\ Knows s x.
   Proof.
-    revert s. refine (reachable_induction _ _ _); [easy|]. intros s a t _ IH step i x sigma out.
-    assert (In (i, x) (finalized s) /\
-            exists k, In k (sharings (path b)) /\ enough b k (holds s i k x) = true)
-      as (done & k & used & big).
+    revert s. refine (reachable_induction _ _ _); [easy|].
+    intros s a t reached IH step i x sigma out.
+    assert (In (i, x) (finalized s) /\ Knows s x) as (done & k & used & big).
     { destruct step as [h guard _]. apply in_app_or in out as [new|old]; [|eauto].
-      destruct a as [| |j k [r v]]; try easy. destruct new as [[= -> <- _]|[]].
-      apply output_enabled_iff in guard as (_ & ? & ?). eauto. }
-    apply step_later in step. split; [now apply (steps_extend _ _ _ step)|].
-    exists k. split; [easy|]. revert big. eapply reaches_mono, holds_grows, step.
-  Qed.
-
-  Lemma output_known s i x sigma : Reachable s -> In (i, x, sigma) (outputs s) -> Knows s x.
-  Proof.
-    intros reached (_ & k & used & big)%(output_why _ reached). exists k. split; [easy|].
-    revert big. now apply reaches_mono, holds_sent.
+      destruct a as [| |j k [r v]|j [r v] ?]; try easy; destruct new as [[= -> <- _]|[]].
+      - apply output_enabled_iff in guard as (_ & ? & ? & big). split; [easy|].
+        exists k. split; [easy|]. revert big. now apply reaches_mono, holds_sent.
+      - now apply adopt_enabled_iff in guard. }
+    apply step_later, steps_extend in step. split; [now apply step|].
+    exists k. split; [easy|]. revert big. apply reaches_mono, union_mono, who_mono, step.
   Qed.
 
   (** * Invariants of a sound system *)
@@ -252,9 +260,11 @@ Section Invariant.
   Proof.
     revert s. refine (reachable_induction _ _ _); [easy|].
     intros s a t reached IH [h guard _] i x sigma [new|old]%in_app_or; [|eauto].
-    destruct a as [| |j k [r v]]; try easy. destruct new as [[= -> <- <-]|[]].
-    apply output_enabled_iff in guard. apply (robust b sound); [|apply guard].
-    intros j share ?%held_In. eapply received_valid; eauto.
+    destruct a as [| |j k [r v]|j [r v] ?]; try easy; destruct new as [[= -> <- <-]|[]].
+    - apply output_enabled_iff in guard.
+      apply (valid_shares_combine _ _ (robust b sound)); [|apply guard].
+      intros j share ?%held_In. eapply received_valid; eauto.
+    - apply adopt_enabled_iff in guard. now apply (only_eval_verifies _ _ (robust b sound)).
   Qed.
 
   Lemma decided_later allowed s t x :
@@ -278,7 +288,7 @@ Section Invariant.
     revert s. refine (reachable_induction _ _ _); [easy|]. intros s a t reached IH step i x done.
     apply (decided_later _ _ _ _ reached (step_later _ _ _ step)).
     destruct step as [h _ moves]. apply in_app_or in done as [new|old]; [|eauto].
-    destruct a as [[]| |]; try easy. destruct new as [[= -> ->]|[]].
+    destruct a as [[]| | |]; try easy. destruct new as [[= -> ->]|[]].
     eapply (finalizes_decided _ _ _ (mbb_ft b sound)); eauto using host_history.
   Qed.
 

@@ -76,10 +76,13 @@ Arguments outputs {b}.
 Inductive Action (b : Btc) :=
 | ByHost (e : Event (Msg b))
 | Receive (i sender : Party) (k : Path) (x : Statement (Msg b)) (share : Share (scheme b))
-| Output (i : Party) (k : Path) (x : Statement (Msg b)).
+| Output (i : Party) (k : Path) (x : Statement (Msg b))
+(** [i] outputs what a peer, honest or not, has sent it: [receive_output], then [next_output]. *)
+| Adopt (i : Party) (x : Statement (Msg b)) (sigma : Sigma (scheme b)).
 Arguments ByHost {b}.
 Arguments Receive {b}.
 Arguments Output {b}.
+Arguments Adopt {b}.
 
 Definition Init (b : Btc) : State b :=
   {| host := host_init (consensus b);
@@ -100,6 +103,10 @@ Section Protocol.
   Definition held s i k x : Log (Share (scheme b)) :=
     map snd (filter (fun entry => same (i, (k, x)) (fst entry)) (received s)).
 
+  (** [Knows], below, as a test. *)
+  Definition is_known s x : bool :=
+    existsb (fun k => enough b k (union (corrupt b) (who (released s) (k, x)))) (sharings (path b)).
+
   Definition enabled s a : bool :=
     match a with
     | ByHost Internal => true
@@ -112,6 +119,11 @@ Section Protocol.
     | Output i k (r, v) =>
         may_output (last_output s i) (last_finalized s i) r && who (finalized s) (r, v) i
         && existsb (same k) (sharings (path b)) && enough b k (senders (held s i k (r, v)))
+    | Adopt i (r, v) sigma =>
+        may_output (last_output s i) (last_finalized s i) r && who (finalized s) (r, v) i
+        && verify (scheme b) (r, v) sigma
+        (* Not a test that [i] makes, but unforgeability: nobody has [sigma] any sooner. *)
+        && is_known s (r, v)
     end.
 
   (** A share leaves in the very step that prefinalizes or finalizes. *)
@@ -135,8 +147,11 @@ Section Protocol.
       | _ => map (fun '(i, (k, x)) => (i, (k, x), (i, peval (scheme b) k i x))) (releases s a)
       end ++ received s;
     outputs :=
-      match a with Output i k x => [(i, x, comb (scheme b) k x (held s i k x))] | _ => [] end
-      ++ outputs s;
+      match a with
+      | Output i k x => [(i, x, comb (scheme b) k x (held s i k x))]
+      | Adopt i x sigma => [(i, x, sigma)]
+      | _ => []
+      end ++ outputs s;
   |}.
 
   Inductive Step s a : State b -> Prop :=
@@ -187,11 +202,11 @@ Section Protocol.
   Definition AllFinalized s (r : N) : Prop :=
     forall i, honest b i = true -> r <= last_finalized s i.
 
-  (** Party [i] receives a share from an honest party, or outputs. *)
+  (** Party [i] receives a share from an honest party, or outputs from its shares. *)
   Definition collects i a : Prop :=
     match a with
     | Receive i' sender _ _ _ => i' = i /\ honest b sender = true
     | Output i' _ _ => i' = i
-    | ByHost _ => False
+    | ByHost _ | Adopt _ _ _ => False
     end.
 End Protocol.

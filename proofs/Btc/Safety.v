@@ -53,7 +53,7 @@ Section Safety.
     intros reached i j r v v' sigma sigma' out out'.
     destruct (btc_output_secrecy _ reached _ _ _ _ out) as [-> _].
     destruct (btc_output_secrecy _ reached _ _ _ _ out') as [-> only_v'].
-    now rewrite (only_v' v (output_known _ _ _ _ reached out)).
+    now rewrite (only_v' v (proj2 (output_why _ reached _ _ _ out))).
   Qed.
 
   (** This one rests on [may_output] alone. *)

@@ -12,6 +12,7 @@ Definition symbolic {X} `{Eq X} (enough : Path -> Parties -> bool) : Scheme X :=
   comb k x shares :=
     if enough k (senders shares) && forallb (fun '(j, share) => same (k, j, x) share) shares
     then Some x else None;
+  verify x sigma := same sigma (Some x);
 |}.
 
 Lemma symbolic_robust {X} `{Eq X} enough : Robust (symbolic (X := X) enough) enough.
@@ -20,4 +21,5 @@ Proof.
   - intros. now apply same_iff.
   - intros k x shares valid ->. rewrite (proj2 (forallb_forall _ _)); [easy|].
     intros [j share]. apply valid.
+  - intros x sigma. apply same_iff.
 Qed.

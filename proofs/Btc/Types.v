@@ -40,6 +40,7 @@ Record Scheme (Input : Type) := {
   peval : Path -> Party -> Input -> Share;
   pver : Path -> Party -> Input -> Share -> bool;
   comb : Path -> Input -> Log Share -> Sigma;
+  verify : Input -> Sigma -> bool;
 }.
 Arguments Share {Input}.
 Arguments Sigma {Input}.
@@ -47,14 +48,16 @@ Arguments eval {Input}.
 Arguments peval {Input}.
 Arguments pver {Input}.
 Arguments comb {Input}.
+Arguments verify {Input}.
 
 Definition senders {X} (shares : Log X) : Parties := among (map fst shares).
 
 (** Definition 11, with no chance of failure. There is one [eval] for all sharings: they share one
-    secret (L12). *)
+    secret (L12). Outputs are unique, which a multi-signature's are not. *)
 Record Robust {Input} (tc : Scheme Input) (enough : Path -> Parties -> bool) : Prop := {
   own_share_verifies k i x : pver tc k i x (peval tc k i x) = true;
   valid_shares_combine k x shares :
     (forall j share, In (j, share) shares -> pver tc k j x share = true) ->
     enough k (senders shares) = true -> comb tc k x shares = eval tc x;
+  only_eval_verifies x sigma : verify tc x sigma = true -> sigma = eval tc x;
 }.

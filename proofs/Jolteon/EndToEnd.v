@@ -4,26 +4,33 @@ From Prefin Require Export Jolteon.Safety Rounding.Plan.
 
 Section EndToEnd.
   Variables (stakes : list N) (committee : Committee) (corrupt : Parties).
-  Variables (weights : list N) (plan : Plan) (tc : Scheme (Statement Block)).
-  Let b := deploy stakes corrupt weights plan tc (jolteon stakes corrupt).
+  Notation host := (jolteon stakes corrupt).
 
-  Hypothesis valid : committee_new stakes = inl committee.
-  Hypothesis ok : accepted committee weights plan = true.
-  Hypothesis few : sum_over stakes corrupt <= fault_bound (total stakes).
-  Hypothesis combines : Robust tc (enough b).
-
-  Lemma accepted_jolteon_is_sound : Sound b.
+  Theorem set_up_jolteon_is_safe path weights threshold tc :
+    let b := set_up stakes corrupt path weights threshold tc host in
+    committee_new stakes = inl committee ->
+    accepts_setup committee path weights threshold = true ->
+    sum_over stakes corrupt <= fault_bound (total stakes) ->
+    Robust tc (enough b) ->
+    forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
   Proof.
+    intros b valid ok few combines.
+    enough (Sound b)
+      by auto 7 using btc_agreement, btc_secrecy, btc_output_secrecy, btc_total_order.
     assert (tolerated stakes corrupt) by (apply committee_new_iff in valid; now split).
     split; [easy|now apply jolteon_is_mbb_ft|easy|].
-    now apply (accepted_plan_keeps_rules stakes committee).
+    now apply (accepted_setup_keeps_rules stakes committee).
   Qed.
 
-  Theorem accepted_jolteon_is_safe (s : State b) :
-    Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
+  Theorem accepted_jolteon_is_safe weights plan tc :
+    let b := deploy stakes corrupt weights plan tc host in
+    committee_new stakes = inl committee ->
+    accepted committee weights plan = true ->
+    sum_over stakes corrupt <= fault_bound (total stakes) ->
+    Robust tc (enough b) ->
+    forall s : State b, Reachable s -> Agreement s /\ Secrecy s /\ OutputSecrecy s /\ TotalOrder s.
   Proof.
-    pose proof accepted_jolteon_is_sound.
-    auto 6 using btc_agreement, btc_secrecy, btc_output_secrecy, btc_total_order.
+    intros b valid ok%accepted_plan_is_accepted_setup. now apply set_up_jolteon_is_safe.
   Qed.
 End EndToEnd.
 

@@ -6,7 +6,14 @@ Definition block1 := Child Genesis 1 11.
 Definition block3 := Child block1 3 33.
 Definition tc2 := {| tc_round := 2; tc_high_qc := 1 |}.
 
-Definition fast_jolteon : Btc := scripted small_stakes (only 3%nat) small_weights (FastPlan 4 7).
+Definition fast_jolteon : Btc :=
+  scripted small_stakes (only 3%nat) Fast (fun _ => small_weights) (plan_threshold (FastPlan 4 7)).
+
+Example fast_jolteon_is_deployed :
+  let corrupt := only 3%nat in
+  fast_jolteon = deploy small_stakes corrupt small_weights (FastPlan 4 7) (scheme fast_jolteon)
+                   (jolteon small_stakes corrupt).
+Proof. reflexivity. Qed.
 
 Definition line (p : Party) (move : Move) := (p, move).
 Arguments line p%nat move.
@@ -30,7 +37,7 @@ Definition three_rounds : list (Party * Move) := [
 ].
 
 Definition after_three_rounds : State fast_jolteon :=
-  fst (play small_stakes (only 3%nat) small_weights (FastPlan 4 7) (Init _) three_rounds).
+  fst (play _ _ _ _ _ (Init fast_jolteon) three_rounds).
 
 Example three_rounds_run :
   let corrupt := only 3%nat in
@@ -56,6 +63,34 @@ Proof.
   - now vm_compute.
 Qed.
 
+Definition uneven_jolteon : Btc :=
+  scripted small_stakes (only 3%nat) Fast uneven_weights uneven_threshold.
+
+Definition lossy_round : list (Party * Move) := [
+  line 0 (Votes Genesis 1 11 None); line 1 (Votes Genesis 1 11 None);
+  line 0 (OrderVotes block1); line 1 (OrderVotes block1);
+  line 0 (Receives 1 Fast (1, Some block1)); line 0 (Receives 3 Fast (1, Some block1));
+  line 0 (Finalizes 1 block1 None); line 0 (Outputs Fast (1, Some block1));
+  (* Validator 2 signs two timeouts for round 2, before and after it learns the QC of round 1. *)
+  line 2 (TimesOut 2); line 2 (Learns block1); line 2 (RepeatsTimeout 2);
+  (* No share reaches it, and it takes a peer's output. *)
+  line 2 (Finalizes 1 block1 None); line 2 (Adopts (1, Some block1))
+].
+
+Example lossy_round_runs :
+  let x := (1, Some block1) in
+  accepts_setup small_committee Fast uneven_weights uneven_threshold = true /\
+  Robust (scheme uneven_jolteon) (enough uneven_jolteon) /\
+  exists s : State uneven_jolteon,
+    Reachable s /\ outputs s = [(2%nat, x, Some x); (0%nat, x, Some x)] /\
+    (forall k, enough uneven_jolteon k (senders (held s 2%nat k x)) = false) /\
+    firstn 2 (sent (host s)) = [(2%nat, Timeout 2 1); (2%nat, Timeout 2 0)].
+Proof.
+  split; [now vm_compute|]. split; [apply symbolic_robust|].
+  exists (fst (play _ _ _ _ _ (Init uneven_jolteon) lossy_round)). split; [apply play_later|].
+  split; [|split; [intros []|]]; now vm_compute.
+Qed.
+
 (** Erratum L7: round 3 is decided, and no honest party has prefinalized it. *)
 Example two_chain_needs_no_order_vote : ~ IdealMbbFt fast_jolteon.
 Proof.
@@ -73,7 +108,7 @@ Example too_much_corrupt_stake_forks :
   let corrupt := among [2; 3]%nat in ~ MbbFt small_stakes corrupt (jolteon small_stakes corrupt).
 Proof.
   intros corrupt safe. pose (rival := Child Genesis 1 12).
-  pose (s := fst (play small_stakes corrupt small_weights (SlowPlan 4) (Init _)
+  pose (s := fst (play small_stakes corrupt Slow (fun _ => small_weights) (fun _ => 4) (Init _)
     [line 0 (Votes Genesis 1 11 None); line 0 (OrderVotes block1);
      line 1 (Votes Genesis 1 12 None); line 1 (OrderVotes rival)])).
   enough (Some block1 = Some rival) by easy.

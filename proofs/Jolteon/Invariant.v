@@ -121,7 +121,7 @@ Section Invariant.
 
   Lemma step_keeps s e t : JolteonInvariant s -> step s e t -> JolteonInvariant t.
   Proof.
-    intros inv (p & _ & [b qc|parent r payload tc qc valid guard|b qc guard|r guard|r v _]).
+    intros inv (p & _ & [b qc|parent r payload tc qc valid guard|b qc guard|r guard|r guard|r v _]).
     - apply cast_keeps; cbn; auto using after_qc_remembers. easy.
     - unfold may_vote in guard. apply andb_prop in guard as [guard just].
       apply cast_keeps; auto.
@@ -138,6 +138,8 @@ Section Invariant.
     - unfold may_timeout in guard. apply cast_keeps; auto.
       + intros []; cbn; lia.
       + intros ? [<-|[]]. split; [|split]; [cbn; lia|easy|]. intros []; cbn; lia.
+    - apply cast_keeps; auto.
+      intros ? [<-|[]]. split; [|split]; [cbn; lia|easy|]. intros []; cbn; lia.
     - exact inv.
   Qed.
 
@@ -151,7 +153,7 @@ Section Invariant.
   Proof.
     induction 1 as [|prefins s e t _ IH next]; [easy|].
     intros [new|(b & ? & ? & ?)%IH]%in_app_or.
-    - destruct next as (q & _ & act). destruct act as [| |b _ guard| |]; try easy.
+    - destruct next as (q & _ & act). destruct act as [| |b _ guard| | |]; try easy.
       destruct new as [[= <- <-]|[]]. exists b. unfold may_order_vote in guard.
       split; [easy|]. split; [lia|now left].
     - exists b. apply step_grows in next. auto.

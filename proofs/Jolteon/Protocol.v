@@ -70,6 +70,10 @@ Section Protocol.
       may_timeout (voting s p) round = true ->
       acts p s Internal
         (cast s p (after_timeout (voting s p) round) [Timeout round (high_qc (voting s p))])
+  (** Messages may be lost, so [p] signs its timeout again, with the QC that it has by now. *)
+  | repeats_timeout round :
+      last_timeout (voting s p) = round ->
+      acts p s Internal (cast s p (voting s p) [Timeout round (high_qc (voting s p))])
   | finalizes r value :
       decides s r value ->
       acts p s (Finalize p (r, value)) s.

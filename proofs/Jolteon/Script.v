@@ -4,16 +4,19 @@ From Coq Require Import ZifyBool.
 From Prefin Require Export Jolteon.EndToEnd Btc.Symbolic.
 
 Inductive Move :=
+| Learns (block : Block)
 | Votes (parent : Block) (round payload : N) (tc : option TcSummary)
 | OrderVotes (block : Block)
 | TimesOut (round : N)
+| RepeatsTimeout (round : N)
 (** Round [r], on order votes for [block], or on a QC for its child with this payload. *)
 | Finalizes (r : N) (block : Block) (child_payload : option N)
 | Receives (sender : Party) (sharing : Path) (x : Statement Block)
-| Outputs (sharing : Path) (x : Statement Block).
+| Outputs (sharing : Path) (x : Statement Block)
+| Adopts (x : Statement Block).
 
 Section Script.
-  Variables (stakes : list N) (corrupt : Parties) (weights : list N) (plan : Plan).
+  Variables (stakes : list N) (corrupt : Parties).
 
   Definition signed_by_quorum (s : JolteonState) (wanted : Ballot -> bool) : bool :=
     let signer p := corrupt p || existsb (fun '(q, a) => same p q && wanted a) (sent s) in
@@ -73,9 +76,11 @@ Section Script.
     eapply by_two_chain; [|exact votes]. unfold is_two_chain, is_next_round. lia.
   Qed.
 
+  Variables (path : Path) (weights : Path -> list N) (threshold : Path -> N).
+
   (** The deployment on the symbolic cryptosystem. *)
   Definition scripted : Btc :=
-    let on tc := deploy stakes corrupt weights plan tc (jolteon stakes corrupt) in
+    let on tc := set_up stakes corrupt path weights threshold tc (jolteon stakes corrupt) in
     on (symbolic (enough (on (symbolic (fun _ _ => true))))).
 
   (** Jolteon's guard, the action, and Jolteon's next state. *)
@@ -83,6 +88,8 @@ Section Script.
     let state := voting s p in
     let by_host := ByHost (b := scripted) in
     match move with
+    | Learns block =>
+        (has_qc s block, by_host Internal, cast s p (after_qc state (round_of block)) [])
     | Votes parent round payload tc =>
         (has_qc s parent && has_tc s tc && may_vote state round (round_of parent) tc,
          by_host Internal,
@@ -95,11 +102,16 @@ Section Script.
         (may_timeout state round,
          by_host Internal,
          cast s p (after_timeout state round) [Timeout round (high_qc state)])
+    | RepeatsTimeout round =>
+        (last_timeout state =? round,
+         by_host Internal,
+         cast s p state [Timeout round (high_qc state)])
     | Finalizes r block child =>
         (has_commit_proof s block child && ((0 <? r) && (r <=? round_of block)),
          by_host (Finalize p (r, value_at block r)), s)
     | Receives sender k x => (true, Receive (b := scripted) p sender k x (k, sender, x), s)
     | Outputs k x => (true, Output (b := scripted) p k x, s)
+    | Adopts x => (true, Adopt (b := scripted) p x (Some x), s)
     end.
 
   (** The last state, and whether every move was allowed. *)
@@ -120,9 +132,11 @@ Section Script.
     intros good means allowed. apply step_to; [easy|]. clear allowed.
     destruct move; cbn [meaning] in means; injection means; intros <- <-; try easy;
       rewrite ?andb_true_iff; intros guard; exists p; (split; [easy|]).
+    - now apply learns_qc, has_qc_sound.
     - destruct guard as [[? ?] ?]. eapply votes; eauto using has_qc_sound, has_tc_sound.
     - destruct guard. apply order_votes; auto using has_qc_sound.
     - now apply times_out.
+    - now apply repeats_timeout, N.eqb_eq.
     - destruct guard as [?%has_commit_proof_sound ?]. apply finalizes. exists block.
       repeat split; auto; lia.
   Qed.

@@ -12,8 +12,19 @@ Section Schedules.
   Definition deliver_at (t : N) k :=
     flat_map (fun j => map (fun i => (t, deliver i j k x)) (remove eq_dec j all)).
 
+  Definition adopt_at (t : N) i := [(t, Adopt i x (eval (scheme b) x))].
+
+  (** Party 3 adopts the output before any share reaches it. *)
   Definition slow_schedule :=
-    prefinalize_at 10 all ++ finalize_at 15 all ++ deliver_at 20 Slow all ++ output_at 20 Slow.
+    prefinalize_at 10 all ++ finalize_at 15 all ++ adopt_at 20 3%nat ++ deliver_at 20 Slow all
+    ++ removelast (output_at 20 Slow).
+
+  (** Party 3 is corrupt. It sees shares as they leave, and hands party 0 the output at once. *)
+  Definition rushed_schedule :=
+    prefinalize_at 10 [0; 1; 2]%nat ++ finalize_at 15 [0; 1; 2]%nat ++ adopt_at 15 0%nat
+    ++ map (fun '(i, j) => (20, deliver i j Slow x))
+         [(0, 1); (0, 2); (1, 0); (1, 2); (2, 0); (2, 1)]%nat
+    ++ map (fun i => (20, Output i Slow x)) [1; 2]%nat.
 
   (** Party 3 never prefinalizes, so it releases its share when it finalizes. *)
   Definition tight_schedule :=
@@ -54,17 +65,34 @@ Ltac follow b schedule :=
 Theorem slow_execution :
   let b := four 1 Slow nobody in
   Sound b /\ LivenessRule b /\ enough b Slow (union (corrupt b) (only 0%nat)) = false /\
-  exists (e : Execution b) prefins, Steady e prefins 5
+  exists (e : Execution b) prefins, Steady e prefins 5 /\ OutputsTakeAtLeast e 5
     /\ (forall i, honest b i = true -> Times e i 1 15 20)
     /\ forall j t, By e (HasFinalized j 1) t -> 15 <= t.
 Proof.
   split; [apply four_sound; auto|]. split; [apply four_live; auto|]. split; [reflexivity|].
   follow (four 1 Slow nobody) (slow_schedule (b := four 1 Slow nobody) block).
+  split; [computed check_outputs|].
   match goal with |- ?all /\ _ => assert (times : all) end.
   { intros [|[|[|[|]]]] member; [computed check_times..|discriminate member]. }
   split; [exact times|]. intros j t done. apply (times j); [|exact done].
   destruct (by_finalized _ j 1 1 t ltac:(easy) done) as [v done_v].
   exact (by_finalizer_honest _ _ _ _ done_v).
+Qed.
+
+Theorem rushed_output_does_not_wait :
+  let b := four 1 Slow (only 3%nat) in
+  Sound b /\ enough b Slow (union (corrupt b) (only 0%nat)) = false /\
+  exists (e : Execution b) prefins, Steady e prefins 5 /\ Times e 0%nat 1 15 15
+    /\ forall j t, By e (HasFinalized j 1) t -> 15 <= t.
+Proof.
+  split; [apply four_sound; auto|]. split; [reflexivity|].
+  follow (four 1 Slow (only 3%nat)) (rushed_schedule (b := four 1 Slow (only 3%nat)) block).
+  split; [computed check_times|]. intros j t done.
+  destruct (by_finalized _ j 1 1 t ltac:(easy) done) as [v member%by_finalizer_honest].
+  match type of done with By ?e _ _ => enough (times : exists out, Times e j 1 15 out) end.
+  { destruct times as [out times]. now apply times. }
+  destruct j as [|[|[|[|]]]]; [exists 15|exists 20|exists 20|discriminate member..].
+  all: computed check_times.
 Qed.
 
 Theorem tight_execution :

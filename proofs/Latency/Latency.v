@@ -137,20 +137,36 @@ Section Latency.
   Qed.
 End Latency.
 
+Lemma no_adoption_is_not_early b (e : Execution b) delay :
+  NoAdoption e -> OutputsTakeAtLeast e delay.
+Proof.
+  intros combines n i x sigma out. left. induction n as [|n IH]; [now rewrite starts in out|].
+  assert (exists k, In k (sharings (path b)) /\ enough b k (holds (state e n) i k x) = true)
+    as (k & used & big).
+  { destruct (combines n) as [idle|(a & step & own)]; [rewrite idle in out; auto|].
+    destruct step as [h guard _]. apply in_app_or in out as [new|old]; [|auto].
+    destruct a as [| |j k [r v]|]; try easy. destruct new as [[= -> <- _]|[]].
+    apply output_enabled_iff in guard as (_ & _ & ?). eauto. }
+  exists k. split; [easy|]. revert big. eapply reaches_mono, holds_grows, execution_later. lia.
+Qed.
+
 Theorem slow_waits_delay b (e : Execution b) delay r first i t :
-  path b = Slow -> SharesTakeAtLeast e delay ->
+  path b = Slow -> SharesTakeAtLeast e delay -> OutputsTakeAtLeast e delay ->
   enough b Slow (union (corrupt b) (only i)) = false ->
   0 < r -> (forall j t', By e (HasFinalized j r) t' -> first <= t') ->
   By e (HasOutput i r) t -> first + delay <= t.
 Proof.
-  intros slow slow_shares short positive earliest (n & ? & ?).
-  pose proof (execution_reachable e n) as reached.
-  destruct (output_upto _ i r reached) as (v & sigma & out); [easy|].
-  apply (output_why _ reached) in out as (_ & k & used & big).
-  rewrite slow in used. destruct used as [<-|[]]. apply N.leb_le in big. apply N.leb_gt in short.
-  destruct (sum_over_lt_witness _ _ _ (N.lt_le_trans _ _ _ short big))
-    as (j & _ & got & [? other%PeanoNat.Nat.eqb_neq]%orb_false_elim).
-  destruct (slow_shares i j Slow (r, v) t) as (sent & ? & m & ? & share); [auto|easy|now exists n|].
+  intros slow slow_shares slow_outputs short%N.leb_gt positive earliest (n & ? & ?).
+  destruct (output_upto _ i r (execution_reachable e n)) as (v & sigma & out); [easy|].
+  assert (exists j sent, sent + delay <= t /\ By e (Releases j Slow (r, v)) sent)
+    as (j & sent & ? & m & ? & share).
+  { apply slow_outputs in out as [(k & used & big)|(known & ? & m & ? & k & used & big)].
+    all: rewrite slow in used; destruct used as [<-|[]]; apply N.leb_le in big.
+    all: destruct (sum_over_lt_witness _ _ _ (N.lt_le_trans _ _ _ short big))
+      as (j & _ & got & [? other%PeanoNat.Nat.eqb_neq]%orb_false_elim); exists j.
+    - apply (slow_shares i); [auto|easy|now exists n].
+    - apply union_iff in got as [|?%who_In]; [congruence|].
+      exists known. split; [lia|now exists m]. }
   apply (released_why _ (execution_reachable e m)) in share as [done%last_round_ge|[]]; [|easy].
   enough (first <= sent) by lia. apply (earliest j). now exists m.
 Qed.

@@ -150,6 +150,19 @@ Section Schedule.
     exists (time e n - delay). split; [lia|]. revert sent. apply by_time_spec. intros. apply who_In.
   Qed.
 
+  Lemma check_outputs delay :
+    always (fun t s => forallb (fun '(i, x, _) =>
+      existsb (fun k => enough b k (holds s i k x)) (sharings (path b))
+      || (delay <=? t) && by_time (fun s' => is_known s' x) (t - delay)) (outputs s)) = true ->
+    OutputsTakeAtLeast e delay.
+  Proof.
+    intros all n i x sigma out. apply always_spec with (n := n) in all.
+    rewrite forallb_forall in all.
+    apply all, orb_prop in out as [?%existsb_exists|[?%N.leb_le known]%andb_prop]; [now left|right].
+    exists (time e n - delay). split; [lia|].
+    revert known. apply by_time_spec. intros. apply is_known_iff.
+  Qed.
+
   (** A PREFIN takes exactly [delay], and no time to oneself. *)
   Definition steady_prefins (delay : N) (i : Party) (x : Statement (Msg b)) (t : N) : Parties :=
     fun j => let d := if same j i then 0 else delay in

@@ -28,12 +28,16 @@ Section Timed.
   Definition HasFinalized i r (s : State b) : Prop := r <= last_finalized s i.
   Definition HasOutput i r (s : State b) : Prop := r <= last_output s i.
 
-  (** * What is measured: Definitions 3, 7 and 9 *)
+  (** * What is measured *)
 
+  (** GRT is Definition 7. GFT is when a value is first decided, where Definition 3 has when one is
+      first univalent. Over the ideal MBB_FT these agree for a message, and for ⊥ if N = 3t + 1
+      and t is corrupt ([univalence_and_threshold]). Otherwise ⊥ may be univalent before it is
+      decided ([only_if_fails_for_bottom]). *)
   Definition GFT r : N -> Prop := First (fun s => exists v, Decided s (r, v)).
   Definition GRT r : N -> Prop := First (fun s => exists v, Knows s (r, v)).
 
-  (** L_r = 0: each party outputs round [r] at the time when it finalizes it. *)
+  (** Definition 9, L_r = 0: each party outputs round [r] at the time when it finalizes it. *)
   Definition NoLatency r : Prop :=
     forall i t, First (HasFinalized i r) t <-> First (HasOutput i r) t.
 
@@ -50,6 +54,17 @@ Section Timed.
   Definition SharesTakeAtLeast (delay : N) : Prop :=
     forall i j k x t, j <> i -> corrupt b j = false -> By (Holds i k x j) t ->
       exists sent, sent + delay <= t /\ By (Releases j k x) sent.
+
+  (** An output for which [i] lacks the shares came from a peer, and took [delay] from when it was
+      known. [NoAdoption] implies this. *)
+  Definition OutputsTakeAtLeast (delay : N) : Prop :=
+    forall n i x sigma, In (i, x, sigma) (outputs (state e n)) ->
+      (exists k, In k (sharings (path b)) /\ enough b k (senders (held (state e n) i k x)) = true)
+      \/ exists known, known + delay <= time e n /\ By (fun s => Knows s x) known.
+
+  Definition NoAdoption : Prop :=
+    forall n, state e (S n) = state e n \/ exists a,
+      Step (state e n) a (state e (S n)) /\ match a with Adopt _ _ _ => False | _ => True end.
 
   (** All honest parties prefinalize [x] at time [t]. *)
   Definition Synchronized x t : Prop := forall i, honest b i = true -> First (Prefinalizes i x) t.

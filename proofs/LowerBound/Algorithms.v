@@ -56,9 +56,9 @@ Section AnyConsensus.
   Proof.
     split; [setoid_rewrite view_honest; now apply some_honest| |intros k|].
     all: apply log_grows; [easy|]; intros s a h; eexists; (split; [reflexivity|]); intros i.
-    - destruct a as [[]| |]; try easy. intros [[= -> ->]|[]]. eauto.
+    - destruct a as [[]| | |]; try easy. intros [[= -> ->]|[]]. eauto.
     - intros [[-> _]|[-> _]]%releases_iff; eauto.
-    - destruct a as [[]| |]; try easy. intros [[= -> ->]|[]]. eauto.
+    - destruct a as [[]| | |]; try easy. intros [[= -> ->]|[]]. eauto.
   Qed.
 
   Lemma few_faulty : sum_over (stakes b) (corrupt b) < t_fin b.

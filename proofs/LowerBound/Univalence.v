@@ -108,7 +108,7 @@ Section Univalence.
     In (i, (r, Some m)) (prefinalized t) -> In (i, (r, Some m)) (prefinalized s).
   Proof.
     intros later bottom. induction later as [|t ? later IH (a & _ & [h guard _])]; [easy|].
-    intros [new|old]%in_app_or; [|auto]. destruct a as [[]| |]; try easy.
+    intros [new|old]%in_app_or; [|auto]. destruct a as [[]| | |]; try easy.
     destruct new as [[= -> ->]|[]].
     apply (steps_extend _ _ _ later), who_In in bottom. cbn [enabled] in guard.
     unfold may_prefinalize, prefinalized_before in guard.

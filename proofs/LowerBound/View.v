@@ -5,7 +5,8 @@ From Prefin Require Export LowerBound.Protocol Btc.Ideal.
 Definition actor_of {b} (a : Action b) : Actor :=
   match a with
   | ByHost Internal => None
-  | ByHost (Prefinalize i _ | Finalize i _) | Receive i _ _ _ _ | Output i _ _ => Some i
+  | ByHost (Prefinalize i _ | Finalize i _) | Receive i _ _ _ _ | Output i _ _ | Adopt i _ _ =>
+      Some i
   end.
 
 (** Round [r] of [b], whose sharing [k] may leak from weight [sec k] on.

@@ -16,6 +16,15 @@ Example plans_accepted_and_refused :
     = [false; false; false; false].
 Proof. now vm_compute. Qed.
 
+(** The fast sharing has finer weights than the slow one. *)
+Definition uneven_weights (k : Path) : list N :=
+  match k with Fast => [6; 5; 5; 4] | _ => small_weights end.
+Definition uneven_threshold (k : Path) : N := match k with Fast => 14 | _ => 4 end.
+
+Example unreachable_fast_is_accepted :
+  accepted small_committee small_weights (FastPlan 4 10) = true /\ total small_weights = 9.
+Proof. now vm_compute. Qed.
+
 (** The first validator alone reveals; the other three cannot reconstruct; two reveal early. *)
 Example refusals_have_coalitions :
   ~ keeps_rules small_stakes small_weights 3 None (among [0]%nat) /\

@@ -1,7 +1,6 @@
 (** A plan that the kernel accepts gives the hypotheses of the theorems on Algorithms 1 to 3. *)
 
-From Coq Require Import ZifyBool.
-From Prefin Require Export Btc.Safety Rounding.Check.
+From Prefin Require Export Btc.Safety Rounding.Setup.
 
 (** The thresholds of Algorithms 1, 2 and 3. Both sharings of Algorithm 3 have the same weights. *)
 Inductive Plan := SlowPlan (slow : N) | TightPlan (tight : N) | FastPlan (slow fast : N).
@@ -13,20 +12,28 @@ Definition accepted (committee : Committee) (weights : list N) (plan : Plan) : b
   | FastPlan slow fast => accepts_plan committee weights slow (Some fast)
   end.
 
+Definition plan_path (plan : Plan) : Path :=
+  match plan with SlowPlan _ => Slow | TightPlan _ => Tight | FastPlan _ _ => Fast end.
+
+Definition plan_threshold (plan : Plan) (sharing : Path) : N :=
+  match plan, sharing with
+  | SlowPlan w, _ | TightPlan w, _ | FastPlan _ w, Fast | FastPlan w _, _ => w
+  end.
+
 (** The algorithm that [plan] is for, on top of [host]. *)
 Definition deploy {M} `{Eq M} (stakes : list N) (corrupt : Parties) (weights : list N) (plan : Plan)
-    (tc : Scheme (Statement M)) (host : Consensus M) : Btc := {|
-  stakes := stakes;
-  corrupt := corrupt;
-  path := match plan with SlowPlan _ => Slow | TightPlan _ => Tight | FastPlan _ _ => Fast end;
-  weights _ := weights;
-  threshold sharing :=
-    match plan, sharing with
-    | SlowPlan w, _ | TightPlan w, _ | FastPlan _ w, Fast | FastPlan w _, _ => w
-    end;
-  scheme := tc;
-  consensus := host;
-|}.
+    (tc : Scheme (Statement M)) (host : Consensus M) : Btc :=
+  set_up stakes corrupt (plan_path plan) (fun _ => weights) (plan_threshold plan) tc host.
+
+Lemma accepted_plan_is_accepted_setup committee weights plan :
+  accepted committee weights plan = true ->
+  accepts_setup committee (plan_path plan) (fun _ => weights) (plan_threshold plan) = true.
+Proof.
+  unfold accepted, accepts_setup, accepts_plan, is_tight, check_rounding.
+  unfold slow_secrecy, fast_secrecy, keeps_secret.
+  destruct plan; cbn [forallb sharings plan_path plan_threshold].
+  all: rewrite !andb_true_iff, !orb_true_iff, !same_iff; tauto.
+Qed.
 
 Theorem accepted_plan_keeps_rules {M} `{Eq M} stakes committee corrupt weights plan tc host :
   committee_new stakes = inl committee ->
@@ -34,16 +41,6 @@ Theorem accepted_plan_keeps_rules {M} `{Eq M} stakes committee corrupt weights p
   let b := deploy (M := M) stakes corrupt weights plan tc host in
   SecrecyRules b (threshold b) /\ LivenessRule b.
 Proof.
-  intros valid ok. unfold SecrecyRules, LivenessRule, enough, reaches_threshold, has_honest_party.
-  destruct plan as [slow|tight|slow fast]; cbn -[total fault_bound] in *.
-  - apply (accepts_plan_iff _ _ _ valid) in ok as [_ rules]. split.
-    + intros k A [<-|[]]. destruct (rules A) as (secret & _). lia.
-    + intros A big%quorum_iff. now apply N.leb_le, (rules A).
-  - apply (is_tight_iff _ _ _ valid) in ok as [_ exact]. split.
-    + intros k A [<-|[]] ?%N.leb_le. now apply exact.
-    + intros A ?. now apply N.leb_le, exact.
-  - apply (accepts_plan_iff _ _ _ valid) in ok as [_ rules]. split.
-    + intros k A [<-|[<-|[]]]; destruct (rules A) as (secret & _ & early); [lia|].
-      specialize (early fast eq_refl). rewrite quorum_iff. unfold finalization_threshold. lia.
-    + intros A big%quorum_iff. now apply N.leb_le, (rules A).
+  intros valid ok%accepted_plan_is_accepted_setup.
+  now apply (accepted_setup_keeps_rules stakes committee).
 Qed.
