@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use prefin_btc::{ChainId, Context, Digest};
 use prefin_crypto::vss::{Shape, Vss, VssError};
-use prefin_kernel::rondo::{
-    Height, Phase, epoch_of, has_enough_dealers, may_reconfigure, opens_epoch,
-};
+use prefin_kernel::Epoch;
+use prefin_kernel::rondo::{Height, Phase, epoch_of, may_reconfigure, opens_epoch};
 use prefin_kernel::voting::is_next_round;
-use prefin_kernel::{Epoch, Party};
 
 use super::members::Roster;
 use super::{Block, Change, Decision, Keys, Members, NodeKey, Opening, Qc, Request, Statement};
-use crate::breeze::{Beacon, BeaconError, Dealer, Setup};
+use crate::breeze::{Beacon, BeaconError, Dealer, Setup, common_subset};
 use crate::common::{hash, is_signed_by_quorum};
 
 /// All that one must trust to follow a chain.
@@ -282,14 +280,8 @@ impl Ledger {
     /// This epoch's dealers, and the next one's members and shape.
     fn outcome(&self, opening: &Opening) -> Result<(Vec<Dealer>, Members, Shape), BlockError> {
         let shape = self.current.setup.vss.shape();
-        let mut dealers: Vec<Dealer> = opening.certificates.iter().map(|c| c.dealer).collect();
-        dealers.sort();
-        let parties: Vec<Party> = dealers.iter().map(|dealer| Party(dealer.party)).collect();
-        if parties.len() != shape.threshold()
-            || !has_enough_dealers(&parties, shape.holders() as u64)
-        {
-            return Err(BlockError::Dealers);
-        }
+        let dealers: Vec<Dealer> = opening.certificates.iter().map(|each| each.dealer).collect();
+        let dealers = common_subset(shape, &dealers).ok_or(BlockError::Dealers)?;
         let keys = self.current.members.after(&opening.requests)?;
         if !may_reconfigure(self.height.saturating_add(1), self.batch, keys.len() as u64) {
             return Err(BlockError::Size);

@@ -13,6 +13,7 @@ mod block;
 mod keys;
 mod ledger;
 mod members;
+mod poller;
 mod request;
 mod vote;
 

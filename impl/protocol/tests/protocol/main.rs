@@ -1,3 +1,4 @@
 //! Tests of the state machines, through their public interface.
 
 mod breeze;
+mod rondo;

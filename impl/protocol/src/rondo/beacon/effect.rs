@@ -60,13 +60,8 @@ pub enum Task {
     Bft(bft::Task),
     /// That of this epoch's Breeze.
     Breeze(Epoch, breeze::Task),
-    /// Ask peers for the beacons from this height on, if that one is still missing.
-    FetchBeacons {
-        /// The height.
-        height: Height,
-        /// How often it has asked.
-        attempt: u32,
-    },
+    /// Ask peers for beacons, unless it has them up to this height by now.
+    FetchBeacons(Height),
     /// Ask its successors again whether they have its beacons.
     HandOver,
 }

@@ -13,8 +13,8 @@ use prefin_kernel::rondo::{Height, may_leave, may_output_beacon};
 
 use super::{Effect, Fault, Message, Node, Task};
 use crate::breeze::Beacon;
-use crate::rondo::NodeKey;
-use crate::rondo::bft::{self, peers_to_ask};
+use crate::rondo::poller::{Poller, neighbour};
+use crate::rondo::{NodeKey, bft};
 
 #[derive(Default)]
 pub(super) struct History {
@@ -22,10 +22,14 @@ pub(super) struct History {
     beacons: Vec<Arc<Beacon>>,
     /// Those that wait for an earlier one.
     finished: BTreeMap<Height, Arc<Beacon>>,
-    /// The last height whose timer it started.
-    awaited: Height,
-    /// The peer that last gave it a beacon.
+    /// The last height that it asked its source for.
+    requested: Height,
+    /// The last of the polled peers that gave it a beacon.
     source: Option<NodeKey>,
+    poller: Poller,
+    /// Those of the last tick that have not answered.
+    polled: BTreeSet<NodeKey>,
+    has_timer: bool,
     /// Members that asked for a beacon before it had it.
     askers: BTreeMap<NodeKey, Height>,
     /// While it is leaving: those who have its beacons.
@@ -64,30 +68,39 @@ impl Node {
             self.on_beacon_request(asker, height);
         }
         let height = self.last_output().saturating_add(1);
-        if height <= self.replica.ledger().height() && height > self.history.awaited {
-            self.history.awaited = height;
-            // A member of that epoch makes the beacon itself, unless its peers have moved on.
-            if !self.serves(self.epoch_of(height)) {
-                let peer = self.history.source.or_else(|| self.peers(0).pop());
-                self.effects
-                    .extend(peer.map(|to| Effect::Send(to, Message::BeaconRequest(height))));
-            }
-            self.schedule(Task::FetchBeacons { height, attempt: 1 }, self.config.patience);
+        let ledger = self.replica.ledger();
+        // A member of that epoch makes the beacon itself, unless it has fallen epochs behind.
+        let (epoch, chain_epoch) = (self.epoch_of(height), self.epoch_of(ledger.height()));
+        let needs_peer = !self.serves(epoch) || chain_epoch > epoch.saturating_add(1);
+        if needs_peer && height <= ledger.height() && height > self.history.requested {
+            self.history.requested = height;
+            let peer = self.history.source.or_else(|| neighbour(ledger, self.config.key));
+            self.effects.extend(peer.map(|to| Effect::Send(to, Message::BeaconRequest(height))));
         }
+        self.set_timer();
         if self.history.heirs.is_none() && self.last_height_served().is_some() {
             self.history.heirs = Some(BTreeSet::new());
             self.hand_over();
         }
     }
 
-    pub(super) fn fetch(&mut self, height: Height, attempt: u32) {
-        if height > self.last_output() {
-            for peer in self.peers(attempt) {
-                self.send(peer, Message::BeaconRequest(height));
-            }
-            let attempt = attempt.saturating_add(1);
-            self.schedule(Task::FetchBeacons { height, attempt }, self.config.patience);
+    fn set_timer(&mut self) {
+        let delivered = self.replica.ledger().height();
+        if self.last_output() < delivered && !mem::replace(&mut self.history.has_timer, true) {
+            self.schedule(Task::FetchBeacons(delivered), self.config.patience);
         }
+    }
+
+    pub(super) fn fetch(&mut self, target: Height) {
+        let (config, height) = (&self.config, self.last_output().saturating_add(1));
+        if height <= target {
+            let ledger = self.replica.ledger();
+            let peers = self.history.poller.tick(ledger, config.key, &config.contacts, height);
+            peers.iter().for_each(|&peer| self.send(peer, Message::BeaconRequest(height)));
+            self.history.polled = peers.into_iter().collect();
+        }
+        self.history.has_timer = false;
+        self.set_timer();
     }
 
     pub(super) fn on_beacon_request(&mut self, sender: NodeKey, from: Height) {
@@ -115,7 +128,9 @@ impl Node {
                 && let Some(verdict) = ledger.verify_beacon(beacon)
             {
                 verdict.map_err(Fault::FalseBeacon)?;
-                self.history.source = Some(sender);
+                if self.history.polled.remove(&sender) {
+                    self.history.source = Some(sender);
+                }
                 self.keep(beacon.clone());
             }
         }
@@ -163,9 +178,5 @@ impl Node {
                 self.drive_bft(bft::Input::Leave { last_output: self.last_output() });
             }
         }
-    }
-
-    fn peers(&self, attempt: u32) -> Vec<NodeKey> {
-        peers_to_ask(self.replica.ledger(), self.config.key, &self.config.contacts, attempt)
     }
 }

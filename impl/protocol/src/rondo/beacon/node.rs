@@ -79,7 +79,7 @@ impl Node {
             Input::Task(Task::Breeze(epoch, task)) => {
                 self.drive_breeze(epoch, breeze::Input::Task(task));
             }
-            Input::Task(Task::FetchBeacons { height, attempt }) => self.fetch(height, attempt),
+            Input::Task(Task::FetchBeacons(target)) => self.fetch(target),
             Input::Task(Task::HandOver) => self.hand_over(),
             Input::Payload(height, payload) => self.drive_bft(bft::Input::Payload(height, payload)),
             Input::Seed(epoch, seed) => self.drive_breeze(epoch, breeze::Input::Deal(&seed)),

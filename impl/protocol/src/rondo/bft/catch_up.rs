@@ -6,7 +6,8 @@ use std::time::Duration;
 use prefin_kernel::rondo::{Height, Phase};
 
 use super::{Effect, Event, Fault, Message, Replica, Task};
-use crate::rondo::{Decision, Delivered, Ledger, NodeKey};
+use crate::rondo::poller::Poller;
+use crate::rondo::{Decision, Delivered, NodeKey};
 
 /// How many peers it asks at one height because they seem to be ahead. Its timer asks the rest.
 const MAX_HINTS: usize = 2;
@@ -22,6 +23,7 @@ pub(super) struct Backlog {
     due: BTreeMap<(Kind, NodeKey), Message>,
     /// Whom it has asked at this height.
     asked: BTreeSet<NodeKey>,
+    poller: Poller,
 }
 
 struct Answer {
@@ -37,21 +39,6 @@ enum Kind {
     NewView,
     Proposal,
     Qc(Phase),
-}
-
-/// Whom `me` asks on its `attempt`th try: twice as many each time, until that is everybody.
-/// Members come before `contacts`, and nodes start at different places to spread the load.
-pub(in crate::rondo) fn peers_to_ask(
-    ledger: &Ledger,
-    me: NodeKey,
-    contacts: &[NodeKey],
-    attempt: u32,
-) -> Vec<NodeKey> {
-    let mut members = ledger.current().members.keys().to_vec();
-    members.sort_by_key(|&member| (member < me, member));
-    let mut seen = BTreeSet::from([me]);
-    let peers = members.iter().chain(ledger.latest().members.keys()).chain(contacts).copied();
-    peers.filter(|&peer| seen.insert(peer)).take(2_usize.saturating_pow(attempt)).collect()
 }
 
 impl Replica {
@@ -142,7 +129,13 @@ impl Replica {
     /// Delivers the answer's block for its height, and leaves the rest to the backlog.
     fn take_decision(&mut self, mut answer: Answer) -> Result<(), Fault> {
         answer.decisions.retain(|decision| decision.block.height >= self.height());
-        let Some(decision) = answer.decisions.pop_front() else { return Ok(()) };
+        let Some(decision) = answer.decisions.pop_front() else {
+            // Whoever was quicker may be corrupt, and stop here.
+            if answer.is_full && self.backlog.poller.is_at(answer.sender) {
+                self.send(answer.sender, Message::CatchUp(self.height()));
+            }
+            return Ok(());
+        };
         if decision.block.height > self.height() {
             self.ask(answer.sender);
             return Ok(());
@@ -174,9 +167,10 @@ impl Replica {
         }
     }
 
-    pub(super) fn ask_around(&mut self, attempt: u32) {
-        for peer in peers_to_ask(&self.ledger, self.config.key, &self.config.contacts, attempt) {
-            self.send(peer, Message::CatchUp(self.height()));
+    pub(super) fn poll(&mut self) {
+        let (config, height) = (&self.config, self.height());
+        for peer in self.backlog.poller.tick(&self.ledger, config.key, &config.contacts, height) {
+            self.send(peer, Message::CatchUp(height));
         }
     }
 

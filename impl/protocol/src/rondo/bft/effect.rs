@@ -49,13 +49,8 @@ pub enum Task {
     },
     /// Take one decision or message that came before its time.
     Backlog,
-    /// If it is still at this height, say again what may have been lost, and ask for decisions.
-    Remind {
-        /// The height.
-        height: Height,
-        /// How often it has done so.
-        attempt: u32,
-    },
+    /// Say again what may have been lost, and ask a peer for decisions. This one repeats.
+    Remind,
 }
 
 /// What a replica must not forget in a crash, beside its decisions.

@@ -16,7 +16,6 @@ mod message;
 mod pacemaker;
 mod replica;
 
-pub(super) use catch_up::peers_to_ask;
 pub use effect::{Durable, Effect, Event, Fault, Input, ResumeError, Task};
 pub use leading::leader;
 pub use message::Message;

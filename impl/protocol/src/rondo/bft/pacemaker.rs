@@ -11,6 +11,7 @@ use prefin_kernel::rondo::{Height, Phase, View, after_enter_view, may_enter_view
 use prefin_kernel::{Coalition, Party};
 
 use super::{Event, Fault, Message, Replica, Task};
+use crate::rondo::poller::neighbour;
 use crate::rondo::{NodeKey, Qc};
 
 /// A view's timeout doubles at most this many times.
@@ -30,15 +31,16 @@ pub(super) struct Pacemaker {
 impl Replica {
     pub(super) fn start(&mut self) {
         self.enter_height();
+        self.schedule(Task::Remind, self.config.patience);
         if !self.is_member() {
-            self.ask_around(1);
+            neighbour(&self.ledger, self.config.key).into_iter().for_each(|peer| self.ask(peer));
+            self.poll();
         }
     }
 
     pub(super) fn enter_height(&mut self) {
         self.pacemaker = Pacemaker::default();
         self.keep_pace();
-        self.schedule(Task::Remind { height: self.height(), attempt: 0 }, self.config.patience);
         self.reopen_backlog();
     }
 
@@ -77,16 +79,13 @@ impl Replica {
         Ok(())
     }
 
-    pub(super) fn remind(&mut self, height: Height, attempt: u32) {
-        if height == self.height() {
-            if self.view() > 1 {
-                self.announce_view();
-            }
-            self.ask_around(attempt);
-            self.send_request();
-            let attempt = attempt.saturating_add(1);
-            self.schedule(Task::Remind { height, attempt }, self.config.patience);
+    pub(super) fn remind(&mut self) {
+        if self.view() > 1 {
+            self.announce_view();
         }
+        self.poll();
+        self.send_request();
+        self.schedule(Task::Remind, self.config.patience);
     }
 
     /// An honest member is in `view` or above.

@@ -118,7 +118,7 @@ impl Replica {
             Input::Message(sender, message) => self.receive(sender, message),
             Input::Task(Task::EnterView { height, view }) => self.enter_view(height, view),
             Input::Task(Task::Backlog) => self.take_from_backlog(),
-            Input::Task(Task::Remind { height, attempt }) => self.remind(height, attempt),
+            Input::Task(Task::Remind) => self.remind(),
             Input::Payload(height, payload) => self.on_payload(height, payload),
             Input::Certificates(epoch, certificates) => self.on_certificates(epoch, certificates),
             Input::Request(change) => self.wish_for(change),
