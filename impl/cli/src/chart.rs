@@ -16,13 +16,20 @@ pub struct Chart<'a> {
     pub lines: Vec<(String, Vec<(f64, f64)>)>,
 }
 
-impl Chart<'_> {
-    pub fn svg(&self) -> Result<String> {
-        let mut svg = String::new();
-        self.draw(&SVGBackend::with_string(&mut svg, (760, 460)).into_drawing_area())?;
-        Ok(svg)
+/// The charts in rows of two.
+pub fn svg(charts: &[Chart<'_>]) -> Result<String> {
+    let (rows, columns) = (charts.len().div_ceil(2), charts.len().min(2));
+    let (mut svg, size) = (String::new(), (760 * columns as u32, 460 * rows as u32));
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    for (chart, area) in charts.iter().zip(page.split_evenly((rows, columns))) {
+        chart.draw(&area)?;
     }
+    page.present()?;
+    drop(page);
+    Ok(svg)
+}
 
+impl Chart<'_> {
     fn draw(&self, area: &DrawingArea<SVGBackend<'_>, plotters::coord::Shift>) -> Result<()> {
         let points = self.lines.iter().flat_map(|(_, points)| points);
         let (right, top) =
@@ -61,6 +68,6 @@ impl Chart<'_> {
             .background_style(WHITE)
             .label_font((FONT, 16))
             .draw()?;
-        Ok(area.present()?)
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use prefin_btc::SetupError;
 use prefin_crypto::bls::SharingError;
 use prefin_kernel::Party;
 
-use crate::Scenario;
+use crate::{Adversary, Scenario};
 
 /// Bad input, or a file that could not be written. A broken invariant is in the report instead.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,40 @@ pub enum SimError {
     /// The keys could not be dealt.
     #[error(transparent)]
     Sharing(#[from] SharingError),
+    /// Jolteon has no dealers and no leavers.
+    #[error("the adversary {} is for Rondo only", .0.name())]
+    NeedsRondo(Adversary),
+    /// Rondo's first committee or its batch is too small or too large.
+    #[error(transparent)]
+    Genesis(#[from] prefin_protocol::rondo::GenesisError),
+    /// The scenario's validators are not the first members and the joiners, with one unit each.
+    #[error("the scenario does not have one node for each member and each joiner")]
+    OtherNodes,
+    /// A join or a leave is not in one of the run's rounds.
+    #[error("nobody can join or leave in round {0}: the run has rounds 1 to {1}")]
+    ChangeOutsideRun(u64, u64),
+    /// Too many leave.
+    #[error("those leaves would need more joins: a committee has at least 4 members")]
+    TooFewMembers,
+    /// The nodes' shares and beacons would not fit in memory.
+    #[error("with {nodes} nodes and this sharing, {what} at most {max}")]
+    TooLarge {
+        /// The members and joiners.
+        nodes: usize,
+        /// Which limit.
+        what: &'static str,
+        /// The limit for that many nodes.
+        max: u64,
+    },
+    /// More would be offline than some committee tolerates.
+    #[error("at most {0} can be offline: under a third of the smallest committee, and no leaver")]
+    TooManyOffline(usize),
+    /// The adversary would have nobody to act through.
+    #[error("no member can be corrupted without a third of some committee being faulty")]
+    NobodyCorrupt,
+    /// That adversary corrupts leavers.
+    #[error("the adversary voting-leaver needs a member that leaves")]
+    NobodyLeaves,
     /// Ideal outputs mean nothing outside the run.
     #[error("outputs can be written only with real cryptography")]
     IdealOutputs,

@@ -1,28 +1,26 @@
 //! A seeded network in virtual time, with adversaries and measurements.
 //!
-//! [`simulate`] runs the real validators of `prefin-protocol`, and checks the specification's
-//! invariants after every step. Unless computing time is measured, a run is a function of its
-//! [`Scenario`] and [`Thresholds`].
+//! [`simulate`] runs the real Jolteon validators of `prefin-protocol`, and [`rondo::simulate`] its
+//! Rondo nodes. Both check the specification's invariants after every step. Unless computing time
+//! is measured, a run is a function of its [`Scenario`] and its protocol's parameters.
 
 mod adversary;
-mod dealer;
-mod engine;
 mod error;
-mod measure;
+mod jolteon;
 mod memo;
-mod monitor;
 mod network;
-mod progress;
 mod queue;
-mod recorder;
+pub mod rondo;
 mod scenario;
+mod sinks;
+mod summary;
 mod violation;
 
 pub use adversary::Adversary;
-pub use dealer::{Thresholds, simulate};
 pub use error::SimError;
-pub use measure::{Bytes, Culprit, Report, Sources, Summary, Work};
+pub use jolteon::{Bytes, Report, Sources, Thresholds, Work, simulate};
 pub use network::Delays;
-pub use recorder::Sinks;
 pub use scenario::{Cpu, Cryptography, Scenario};
+pub use sinks::Sinks;
+pub use summary::{Culprit, Summary};
 pub use violation::{Property, Violation};

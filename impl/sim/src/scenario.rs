@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use prefin_btc::ChainId;
 use prefin_kernel::{Committee, Party, Round, Stake};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -35,7 +36,7 @@ pub enum Cryptography {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// The validators.
+    /// The validators. In Rondo, every node: the first members, and then the joiners.
     pub committee: Committee,
     /// The network.
     pub delays: Delays,
@@ -88,8 +89,15 @@ impl Scenario {
     }
 
     /// Goes through the honest validators in a seeded order, and picks each that fits in `budget`.
-    pub fn pick(&self, mut budget: Stake) -> BTreeSet<Party> {
-        let mut candidates: Vec<_> = self.committee.parties().collect();
+    pub fn pick(&self, budget: Stake) -> BTreeSet<Party> {
+        self.pick_among(self.committee.parties().collect(), budget)
+    }
+
+    pub(crate) fn pick_among(
+        &self,
+        mut candidates: Vec<Party>,
+        mut budget: Stake,
+    ) -> BTreeSet<Party> {
         candidates.shuffle(&mut self.rng(Stream::Faulty));
         candidates.retain(|&party| {
             let stake = self.committee.stakes()[party.index()];
@@ -115,6 +123,10 @@ impl Scenario {
         } else {
             Ok(())
         }
+    }
+
+    pub(crate) fn chain() -> ChainId {
+        ChainId::new("prefin-simulation").expect("the name is short")
     }
 
     pub(crate) fn is_honest(&self, party: Party) -> bool {

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::SimError;
+
 /// A property of the specification, under its name there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -18,6 +20,16 @@ pub enum Property {
     Validity,
     /// No honest party is blamed for a fault.
     Accountability,
+    /// Rondo: a height has at most one commitQC's block, and only that block is delivered.
+    ConsistentDelivery,
+    /// Rondo: all honest nodes have the same committee for an epoch.
+    OneCommitteePerEpoch,
+    /// Rondo: no honest dealer's row is opened whole.
+    Privacy,
+    /// Rondo: one of an epoch's dealers is honest, and dealt for that very epoch.
+    FreshHonestDealer,
+    /// Rondo: a height's beacon is the committed one, at every honest node.
+    BeaconAgreement,
 }
 
 /// The first broken property. It ends the run.
@@ -37,5 +49,34 @@ impl Property {
         detail: impl FnOnce() -> String,
     ) -> Result<(), Violation> {
         if holds { Ok(()) } else { Err(Violation { property: self, detail: detail() }) }
+    }
+}
+
+/// Why a run ends early.
+pub(crate) enum Stop {
+    Violation(Violation),
+    Error(SimError),
+}
+
+impl From<Violation> for Stop {
+    fn from(violation: Violation) -> Self {
+        Self::Violation(violation)
+    }
+}
+
+impl From<SimError> for Stop {
+    fn from(error: SimError) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Stop {
+    /// What a run found, if it could be made.
+    pub fn finding(outcome: Result<(), Self>) -> Result<Option<Violation>, SimError> {
+        match outcome {
+            Ok(()) => Ok(None),
+            Err(Self::Violation(violation)) => Ok(Some(violation)),
+            Err(Self::Error(error)) => Err(error),
+        }
     }
 }

@@ -3,5 +3,6 @@
 mod audit;
 mod check;
 mod plan;
+mod rondo;
 mod simulate;
 mod verify;

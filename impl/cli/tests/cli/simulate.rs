@@ -23,14 +23,14 @@ fn folder() -> TempDir {
 }
 
 /// The exit code, standard output and standard error.
-fn prefin(folder: &Path, words: &str) -> (i32, String, String) {
+pub fn prefin(folder: &Path, words: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_prefin"));
     let run = command.current_dir(folder).args(words.split(' ')).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (run.status.code().unwrap(), text(run.stdout), text(run.stderr))
 }
 
-fn document(folder: &Path, words: &str) -> Value {
+pub fn document(folder: &Path, words: &str) -> Value {
     let (code, stdout, stderr) = prefin(folder, &format!("{words} --json"));
     assert_eq!(code, 0, "{stdout}{stderr}");
     serde_json::from_str(&stdout).unwrap()

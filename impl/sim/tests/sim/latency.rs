@@ -10,6 +10,7 @@ fn the_slow_path_costs_one_message_delay_and_the_others_none() {
         let report = sound_run(&four(12), thresholds);
         assert_eq!((report.consensus_ms.mean, report.consensus_ms.max), (150.0, 150.0));
         assert_eq!((report.overhead_ms.mean, report.overhead_ms.max), (overhead_ms, overhead_ms));
+        assert_eq!(report.total_ms.mean, 150.0 + overhead_ms);
         assert_eq!((report.overhead_ms.count, report.round_latency_ms.count), (4 * 12, 12));
     }
 }

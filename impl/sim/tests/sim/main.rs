@@ -3,6 +3,7 @@
 mod adversaries;
 mod latency;
 mod records;
+mod rondo;
 
 use std::time::Duration;
 

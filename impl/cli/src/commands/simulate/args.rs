@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use prefin_kernel::release::Path;
+use prefin_sim::rondo::Sharing;
 use prefin_sim::{Adversary, Cpu};
 use prefin_stake::Fraction;
 use serde::Serialize;
@@ -12,25 +14,15 @@ use serde::Serialize;
 use crate::inputs::{RoundingArgs, StakeFileArgs};
 
 #[derive(Args)]
+#[command(mut_arg("column", |arg| arg.requires("stakes")))]
+#[command(mut_arg("decimal_mark", |arg| arg.requires("stakes")))]
 pub struct SimulateArgs {
     /// The consensus protocol
     #[arg(long, value_enum, default_value_t)]
     pub protocol: Protocol,
-    /// A stake file [default: 32 synthetic validators]
-    #[arg(long, value_name = "FILE")]
-    pub stakes: Option<PathBuf>,
     /// A matrix of round trips in ms [default: 8 synthetic regions]
     #[arg(long, value_name = "FILE")]
     pub latency: Option<PathBuf>,
-    /// Weights and thresholds to use, instead of rounding the stakes
-    #[arg(long, value_name = "FILE")]
-    pub plan: Option<PathBuf>,
-    /// Run one path [default: each that applies]
-    #[arg(long, value_parser = one_of(&[Path::Slow, Path::Tight, Path::Fast], Path::name))]
-    pub path: Option<Path>,
-    /// Run the tight path as a multi-signature, even if the stakes are equal
-    #[arg(long)]
-    pub multisig: bool,
     /// How many rounds every honest validator must output
     #[arg(long, value_name = "N", default_value_t = 32)]
     pub rounds: u64,
@@ -43,32 +35,124 @@ pub struct SimulateArgs {
     /// Have every validator compute every check itself: slower, with the same result
     #[arg(long)]
     pub no_memo: bool,
-    /// Corrupt as much stake as the protocol tolerates, or split the network before GST
+    /// Corrupt as much as the protocol tolerates, or split the network before GST
     #[arg(long, value_name = "NAME", value_parser = one_of(Adversary::ALL, Adversary::name))]
     pub adversary: Option<Adversary>,
     /// Take seeded validators with up to this part of the stake offline
     #[arg(long, value_name = "FRACTION", value_parser = fraction)]
     pub offline: Option<Fraction>,
-    /// Move the first validators, with at least this part of the stake, to one region
-    #[arg(long, value_name = "FRACTION,REGION", value_parser = cluster)]
-    pub cluster: Option<(Fraction, String)>,
     /// Write the honest validators' steps; of several paths, the last one's
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Write the outputs, for `prefin verify`; of several paths, the last one's
     #[arg(long, value_name = "FILE")]
     pub outputs: Option<PathBuf>,
-    /// Plot overhead against total weight
+    /// Plot a sweep: Jolteon's overhead, or Rondo's beacons a second and bytes per beacon
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
+    /// A stake file [default: 32 synthetic validators]
+    #[arg(help_heading = "Jolteon", long, value_name = "FILE")]
+    pub stakes: Option<PathBuf>,
+    /// Weights and thresholds to use, instead of rounding the stakes
+    #[arg(help_heading = "Jolteon", long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// Run one path [default: each that applies]
+    #[arg(help_heading = "Jolteon", long, value_parser = one_of(&[Path::Slow, Path::Tight, Path::Fast], Path::name))]
+    pub path: Option<Path>,
+    /// Run the tight path as a multi-signature, even if the stakes are equal
+    #[arg(help_heading = "Jolteon", long)]
+    pub multisig: bool,
+    /// Move the first validators, with at least this part of the stake, to one region
+    #[arg(help_heading = "Jolteon", long, value_name = "FRACTION,REGION", value_parser = cluster)]
+    pub cluster: Option<(Fraction, String)>,
     /// Also run the slow and fast paths at these weight budgets [default with --plot: 1 to 8 times
     /// the least total]
-    #[arg(long, value_name = "N,N,…", value_delimiter = ',', conflicts_with = "no_fast")]
+    #[arg(
+        help_heading = "Jolteon",
+        long,
+        value_name = "N,N,…",
+        value_delimiter = ',',
+        conflicts_with = "no_fast"
+    )]
     pub sweep: Vec<u32>,
+    #[command(flatten)]
+    pub rondo: RondoArgs,
     #[command(flatten)]
     pub stake_file: StakeFileArgs,
     #[command(flatten)]
     pub rounding: RoundingArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rondo")]
+pub struct RondoArgs {
+    /// The size of the first committee [default: 7]
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<usize>,
+    /// The beacons in an epoch, which one sharing gives [default: 8]
+    #[arg(long, value_name = "B")]
+    pub batch: Option<usize>,
+    /// In this round a new node starts, catches up and asks to join; repeatable
+    #[arg(long, value_name = "ROUND", value_delimiter = ',')]
+    pub join: Vec<u64>,
+    /// In this round the longest-serving member asks to leave; repeatable
+    #[arg(long, value_name = "ROUND", value_delimiter = ',')]
+    pub leave: Vec<u64>,
+    /// Share the next epoch's secrets during this epoch, instead of after it
+    #[arg(long)]
+    pub decoupled: bool,
+    /// The sharing scheme; haven runs without BatchHAVEN's echo and ready rounds [default: breeze]
+    #[arg(long, value_parser = one_of(&[Sharing::Breeze, Sharing::Haven], Sharing::name))]
+    pub sharing: Option<Sharing>,
+    /// Place the nodes in these regions in turn [default: all of the matrix]
+    #[arg(long, value_name = "NAME,NAME,…", value_delimiter = ',')]
+    pub regions: Vec<String>,
+    /// Also run four epochs with each of these committee sizes, beside threshold BLS [default with
+    /// --plot and no sweep: 4,10,16]
+    #[arg(long, value_name = "N,N,…", value_delimiter = ',')]
+    pub sweep_nodes: Vec<usize>,
+    /// The same with each of these batches [default with --plot and no sweep: 1,10,50]
+    #[arg(long, value_name = "B,B,…", value_delimiter = ',')]
+    pub sweep_batch: Vec<usize>,
+}
+
+impl SimulateArgs {
+    pub fn refuse_the_other_protocols_flags(&self) -> Result<()> {
+        let rondo = &self.rondo;
+        let (other, flags): (_, &[_]) = match self.protocol {
+            Protocol::Jolteon => (
+                "rondo",
+                &[
+                    ("--nodes", rondo.nodes.is_some()),
+                    ("--batch", rondo.batch.is_some()),
+                    ("--join", !rondo.join.is_empty()),
+                    ("--leave", !rondo.leave.is_empty()),
+                    ("--decoupled", rondo.decoupled),
+                    ("--sharing", rondo.sharing.is_some()),
+                    ("--regions", !rondo.regions.is_empty()),
+                    ("--sweep-nodes", !rondo.sweep_nodes.is_empty()),
+                    ("--sweep-batch", !rondo.sweep_batch.is_empty()),
+                    ("this --adversary", self.adversary.is_some_and(Adversary::needs_rondo)),
+                ],
+            ),
+            Protocol::Rondo => (
+                "jolteon",
+                &[
+                    ("--stakes", self.stakes.is_some()),
+                    ("--plan", self.plan.is_some()),
+                    ("--path", self.path.is_some()),
+                    ("--multisig", self.multisig),
+                    ("--cluster", self.cluster.is_some()),
+                    ("--sweep", !self.sweep.is_empty()),
+                    ("a rounding option", self.rounding.is_given()),
+                ],
+            ),
+        };
+        match flags.iter().find(|(_, is_given)| *is_given) {
+            Some((flag, _)) => bail!("{flag} applies only to --protocol {other}"),
+            None => Ok(()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, ValueEnum, Serialize)]
@@ -77,6 +161,8 @@ pub enum Protocol {
     /// Jolteon with order votes
     #[default]
     Jolteon,
+    /// Rondo: a beacon whose committee changes, with no trusted dealer
+    Rondo,
 }
 
 pub fn cpu_name(cpu: Cpu) -> &'static str {

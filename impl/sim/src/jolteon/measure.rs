@@ -9,7 +9,8 @@ use prefin_kernel::{Party, Round};
 use prefin_protocol::jolteon::{Event, Fault, Message};
 use serde::Serialize;
 
-use crate::Violation;
+use crate::summary::ms;
+use crate::{Culprit, Summary, Violation};
 
 /// The result of one run.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,10 +18,15 @@ use crate::Violation;
 pub struct Report {
     /// The rounds that every honest validator output.
     pub rounds: Round,
+    /// From the start to the last of those outputs.
+    pub elapsed_ms: f64,
     /// How many rounds were ⊥.
     pub bottom_rounds: usize,
     /// From a block's proposal to its finalization, per validator and block.
     pub consensus_ms: Summary,
+    /// From a block's proposal to its output. Early shares are checked before finalization, so
+    /// only this shows all that they cost under measured computing.
+    pub total_ms: Summary,
     /// From finalization to output, per validator and round.
     pub overhead_ms: Summary,
     /// The same, where the validator finalized on that round's own order votes.
@@ -39,22 +45,6 @@ pub struct Report {
     pub culprits: Vec<Culprit>,
     /// The broken property that ended the run, if one did.
     pub violation: Option<Violation>,
-}
-
-/// A distribution. Percentiles are by nearest rank; with no samples, all is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The number of samples.
-    pub count: usize,
-    /// Their mean.
-    pub mean: f64,
-    /// Their median.
-    pub p50: f64,
-    /// Their 99th percentile.
-    pub p99: f64,
-    /// The greatest.
-    pub max: f64,
 }
 
 /// Parts of all outputs, from 0 to 1.
@@ -95,38 +85,15 @@ pub struct Work {
     pub combinations: f64,
 }
 
-/// A validator that an honest one caught.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Culprit {
-    /// The validator, counted from 0.
-    pub validator: u32,
-    /// What it sent.
-    pub fault: String,
-    /// How often an honest validator saw that.
-    pub times: u64,
-}
-
-impl Summary {
-    fn of(mut samples: Vec<Duration>) -> Self {
-        samples.sort_unstable();
-        let count = samples.len();
-        let ms = |time: Duration| time.as_nanos() as f64 / 1e6;
-        let percentile = |p: usize| {
-            samples.get((count * p).div_ceil(100).saturating_sub(1)).map_or(0.0, |&time| ms(time))
-        };
-        let mean = ms(samples.iter().sum()) / count.max(1) as f64;
-        Self { count, mean, p50: percentile(50), p99: percentile(99), max: percentile(100) }
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Measurements {
     last_round: Round,
+    last_output_at: Duration,
     proposed_at: BTreeMap<Round, Duration>,
     /// When each round that awaits its output was finalized, and whether directly.
     finalized_at: BTreeMap<(Party, Round), (Duration, bool)>,
     consensus: Vec<Duration>,
+    total: Vec<Duration>,
     overhead: Vec<Duration>,
     direct_overhead: Vec<Duration>,
     /// Each round's greatest overhead, and whether it is ⊥.
@@ -190,8 +157,11 @@ impl Measurements {
         else {
             return;
         };
+        self.last_output_at = now.max(self.last_output_at);
         let overhead = now - finalized_at;
         self.overhead.push(overhead);
+        let proposed_at = output.value.and(self.proposed_at.get(&output.round));
+        self.total.extend(proposed_at.map(|&then| now - then));
         self.direct_overhead.extend(is_direct.then_some(overhead));
         let (greatest, _) =
             self.rounds.entry(output.round).or_insert((overhead, output.value.is_none()));
@@ -209,8 +179,10 @@ impl Measurements {
         let Self { sources, bytes, work, .. } = self;
         Report {
             rounds: completed.min(self.last_round),
+            elapsed_ms: ms(self.last_output_at),
             bottom_rounds: self.rounds.values().filter(|(_, is_bottom)| *is_bottom).count(),
             consensus_ms: Summary::of(self.consensus),
+            total_ms: Summary::of(self.total),
             overhead_ms: Summary::of(self.overhead),
             direct_overhead_ms: Summary::of(self.direct_overhead),
             round_latency_ms: Summary::of(
@@ -258,20 +230,5 @@ pub(crate) fn round_of(message: &Message) -> Option<Round> {
         | Message::Blocks(_)
         | Message::OutputRequest(_)
         | Message::Outputs(_) => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn percentiles_are_by_nearest_rank() {
-        let summary = Summary::of((1..=200).rev().map(Duration::from_millis).collect());
-        assert_eq!(
-            summary,
-            Summary { count: 200, mean: 100.5, p50: 100.0, p99: 198.0, max: 200.0 }
-        );
-        assert_eq!(Summary::of(Vec::new()), Summary::default());
     }
 }

@@ -9,19 +9,7 @@ use prefin_kernel::{Party, Round};
 use prefin_protocol::jolteon::Event;
 use prefin_records::{outputs, trace};
 
-use crate::{Scenario, SimError};
-
-/// Where a run reports as it goes. By default, nowhere.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Sinks<'a> {
-    /// Takes the honest validators' steps.
-    pub trace: Option<&'a mut dyn Write>,
-    /// Takes each round's output, as the first honest validator had it.
-    pub outputs: Option<&'a mut dyn Write>,
-    /// Called once a round.
-    pub on_round: Option<&'a dyn Fn()>,
-}
+use crate::{Scenario, SimError, Sinks};
 
 pub(crate) struct Recorder<'a> {
     trace: Option<trace::Writer<&'a mut dyn Write>>,

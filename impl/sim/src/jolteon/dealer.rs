@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use prefin_btc::{ChainId, Context, Setup, Sharings};
+use prefin_btc::{Context, Setup, Sharings};
 use prefin_crypto::bls::{SecretKey, ThresholdBls};
 use prefin_crypto::ideal::{self, IdealScheme};
 use prefin_crypto::multisig::MultiSig;
@@ -11,10 +11,11 @@ use prefin_kernel::Weight;
 use prefin_protocol::jolteon::{Config, Validator};
 use prefin_records::outputs::Keys;
 
-use crate::adversary::Tamperer;
-use crate::engine::Engine;
-use crate::memo::{MemoScheme, MemoVerifier, Meter};
-use crate::recorder::Recorder;
+use super::engine::Engine;
+use super::memo::{MemoScheme, MemoVerifier};
+use super::recorder::Recorder;
+use super::tamperer::Tamperer;
+use crate::memo::Meter;
 use crate::scenario::Stream;
 use crate::{Cryptography, Report, Scenario, SimError, Sinks};
 
@@ -39,6 +40,9 @@ pub fn simulate(
     sinks: Sinks<'_>,
 ) -> Result<Report, SimError> {
     scenario.check()?;
+    if let Some(adversary) = scenario.adversary.filter(|adversary| adversary.needs_rondo()) {
+        return Err(SimError::NeedsRondo(adversary));
+    }
     let committee = &scenario.committee;
     let mut rng = scenario.rng(Stream::Sharings);
     let vote_keys = || ed25519::generate(committee.size(), &mut scenario.rng(Stream::VoteKeys));
@@ -82,7 +86,9 @@ where
     K: Signer + Clone + Send + 'static,
 {
     let (meter, is_memoised) = (Meter::default(), scenario.cryptography == Cryptography::Memoised);
-    let sharings = dealt.map(|(sharing, _)| MemoScheme::new(sharing.clone(), is_memoised, &meter));
+    let work = Meter::default();
+    let sharings =
+        dealt.map(|(sharing, _)| MemoScheme::new(sharing.clone(), is_memoised, &meter, &work));
     let setup = Arc::new(Setup::new(context(), scenario.committee.clone(), sharings)?);
     let verifier = Arc::new(MemoVerifier::new(verifier, is_memoised, &meter));
     let signer = |index: usize| Box::new(signers[index].clone()) as Box<dyn Signer + Send>;
@@ -101,9 +107,9 @@ where
         scenario.corrupt.iter().map(|&party| (party, signer(party.index()))).collect();
     let tamperer = Tamperer::new(scenario, context(), stolen_keys);
     let recorder = Recorder::new(sinks, scenario, &setup, keys)?;
-    Engine::new(scenario, &setup, validators, tamperer, meter, recorder).run()
+    Engine::new(scenario, &setup, validators, tamperer, (meter, work), recorder).run()
 }
 
 fn context() -> Context {
-    Context { chain: ChainId::new("prefin-simulation").expect("the name is short"), epoch: 0 }
+    Context { chain: Scenario::chain(), epoch: 0 }
 }

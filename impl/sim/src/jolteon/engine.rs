@@ -2,25 +2,26 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use prefin_btc::{RoundOutput, Setup};
+use prefin_btc::{Btc, RoundOutput, Setup};
 use prefin_crypto::ThresholdScheme;
 use prefin_kernel::{Party, Round};
 use prefin_protocol::jolteon::{Effect, Event, Input, Message, Payload, Task, Validator};
 use rand::RngExt;
 use rand_chacha::ChaCha20Rng;
 
-use crate::adversary::Tamperer;
-use crate::measure::{Measurements, round_of};
+use super::measure::{Measurements, round_of};
+use super::monitor::Monitor;
+use super::progress::Progress;
+use super::recorder::Recorder;
+use super::tamperer::Tamperer;
 use crate::memo::Meter;
-use crate::monitor::Monitor;
 use crate::network::Network;
-use crate::progress::Progress;
 use crate::queue::Queue;
-use crate::recorder::Recorder;
 use crate::scenario::Stream;
-use crate::{Cpu, Report, Scenario, SimError, Violation};
+use crate::violation::Stop;
+use crate::{Report, Scenario, SimError, Work};
 
 pub(crate) struct Engine<'a, 'sinks, S: ThresholdScheme> {
     scenario: &'a Scenario,
@@ -30,6 +31,7 @@ pub(crate) struct Engine<'a, 'sinks, S: ThresholdScheme> {
     tamperer: Tamperer<'a>,
     payloads: ChaCha20Rng,
     meter: Meter,
+    work: Meter<Work>,
     monitor: Monitor<'a, S>,
     progress: Progress<'a>,
     measurements: Measurements,
@@ -49,19 +51,13 @@ enum Arrival {
     Local(Input<'static>),
 }
 
-/// Why a run ends early.
-enum Stop {
-    Violation(Violation),
-    Error(SimError),
-}
-
 impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
     pub fn new(
         scenario: &'a Scenario,
         setup: &'a Setup<S>,
         validators: Vec<Validator<S>>,
         tamperer: Tamperer<'a>,
-        meter: Meter,
+        (meter, work): (Meter, Meter<Work>),
         recorder: Recorder<'sinks>,
     ) -> Self {
         let node = |(party, validator)| Node {
@@ -78,6 +74,7 @@ impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
             tamperer,
             payloads: scenario.rng(Stream::Payloads),
             meter,
+            work,
             monitor: Monitor::new(setup, scenario.faulty()),
             progress: Progress::new(scenario),
             measurements: Measurements::new(scenario.rounds),
@@ -86,11 +83,7 @@ impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
     }
 
     pub fn run(mut self) -> Result<Report, SimError> {
-        let violation = match self.run_rounds() {
-            Ok(()) => None,
-            Err(Stop::Violation(violation)) => Some(violation),
-            Err(Stop::Error(error)) => return Err(error),
-        };
+        let violation = Stop::finding(self.run_rounds())?;
         self.recorder.finish()?;
         Ok(self.measurements.report(self.progress.completed(), violation))
     }
@@ -135,18 +128,19 @@ impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
             Input::Task(Task::Finalize) => Some(node.validator.btc().last_finalized() + 1),
             _ => None,
         };
-        // Setup and the monitor use the scheme too, at no validator's cost.
-        self.meter.read();
-        let start = (self.scenario.cpu == Cpu::Measured).then(Instant::now);
-        let effects = node.validator.handle(input);
-        let reading = self.meter.read();
-        node.clock += start.map_or(Duration::ZERO, |start| start.elapsed() + reading.saved);
+        // Setup and the monitor use the scheme too, and that is no validator's work.
+        self.work.read();
+        let (effects, cost) = self.meter.charge(self.scenario.cpu, || node.validator.handle(input));
+        node.clock += cost;
 
         let (now, is_honest) = (node.clock, node.is_honest);
         if is_honest {
             self.progress.entered(node.validator.round(), now);
-            self.measurements.worked(round, reading.work);
+            self.measurements.worked(round, self.work.read());
         }
+        let btc = node.validator.btc();
+        let sent_shares: Vec<_> =
+            effects.iter().filter_map(|effect| sent_share(btc, effect)).collect();
         for effect in effects {
             match effect {
                 Effect::Broadcast(message) => {
@@ -165,6 +159,10 @@ impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
                 // Nobody restarts or executes blocks here, and corrupt validators log nothing.
                 Effect::Store(_) | Effect::Commit(_) | Effect::Event(_) | Effect::Output(_) => {}
             }
+        }
+        // Secrecy is about what was sent, whatever the validator says that it sent.
+        for share in sent_shares.iter().filter(|_| is_honest) {
+            self.monitor.event(party, share)?;
         }
         Ok(())
     }
@@ -217,14 +215,15 @@ impl<'a, 'sinks, S: ThresholdScheme> Engine<'a, 'sinks, S> {
     }
 }
 
-impl From<Violation> for Stop {
-    fn from(violation: Violation) -> Self {
-        Self::Violation(violation)
-    }
-}
-
-impl From<SimError> for Stop {
-    fn from(error: SimError) -> Self {
-        Self::Error(error)
-    }
+fn sent_share<S: ThresholdScheme>(btc: &Btc<S>, effect: &Effect) -> Option<Event> {
+    let (Effect::Broadcast(message) | Effect::Send(_, message)) = effect else { return None };
+    let (sharing, round, value) = match message {
+        Message::Share(share) => (btc.slow_sharing(), share.round, share.value),
+        Message::OrderVote { block, share: Some(_), .. } => {
+            (btc.fast_sharing(), block.round, Some(block.digest))
+        }
+        _ => return None,
+    };
+    // An algorithm with no fast sharing has only slow shares to leak.
+    Some(Event::Share { path: sharing.or(btc.slow_sharing())?, round, value })
 }

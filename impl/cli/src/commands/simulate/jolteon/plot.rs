@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::sweep::Point;
-use crate::chart::Chart;
+use crate::chart::{Chart, svg};
 
 pub fn write(file: &mut impl Write, points: &[Point]) -> Result<()> {
     let line = |overhead: fn(&Point) -> f64| {
@@ -20,5 +20,5 @@ pub fn write(file: &mut impl Write, points: &[Point]) -> Result<()> {
             ("fast path".into(), line(|point| point.fast.overhead_ms.mean)),
         ],
     };
-    file.write_all(chart.svg()?.as_bytes()).context("cannot write the plot")
+    file.write_all(svg(&[chart])?.as_bytes()).context("cannot write the plot")
 }

@@ -5,22 +5,19 @@ use prefin_btc::Sharings;
 use prefin_kernel::quorum::fault_bound;
 use prefin_kernel::release::Path;
 use prefin_kernel::{Party, Stake};
-use prefin_sim::{Cryptography, Delays, Scenario, Thresholds};
-use prefin_stake::{LatencyMatrix, Placement, Plan, ReadOptions, StakeTable};
+use prefin_sim::{Delays, Scenario, Thresholds};
+use prefin_stake::{Placement, Plan, ReadOptions, StakeTable};
 
-use super::SimulateArgs;
+use crate::commands::simulate::{SimulateArgs, configure, latency};
 use crate::inputs::{percent, require_safe};
 use crate::screen::Screen;
 
-/// Invented figures: stakes that fall off like a power law, and regions as points of a plane.
+/// Invented figures: stakes that fall off like a power law.
 const SYNTHETIC_STAKES: &[u8] = include_bytes!("synthetic-stakes.txt");
-const SYNTHETIC_LATENCY: &[u8] = include_bytes!("synthetic-latency.csv");
 
 pub struct Experiment {
     pub stakes: StakeTable,
     pub scenario: Scenario,
-    /// `None` if only the tight path runs.
-    pub plan: Option<Plan>,
     pub paths: Vec<(Path, Thresholds)>,
 }
 
@@ -33,10 +30,7 @@ impl Experiment {
         let placement = placement(args, &stakes, screen)?;
         let delays = Delays::new(stakes.committee(), |from, to| placement.delay(from, to))?;
         let mut scenario = Scenario::new(stakes.committee().clone(), delays, args.rounds);
-        (scenario.seed, scenario.cpu, scenario.adversary) = (args.seed, args.cpu, args.adversary);
-        if args.no_memo {
-            scenario.cryptography = Cryptography::Real;
-        }
+        configure(&mut scenario, args);
         pick_faulty(args, &stakes, &mut scenario)?;
         scenario.check()?;
 
@@ -56,7 +50,7 @@ impl Experiment {
         let paths: Vec<_> =
             wanted.filter_map(|(path, thresholds)| Some((path, thresholds?))).collect();
         ensure!(!paths.is_empty(), "--path fast needs a plan with a fast threshold");
-        Ok(Self { stakes, scenario, plan, paths })
+        Ok(Self { stakes, scenario, paths })
     }
 }
 
@@ -91,11 +85,7 @@ fn plan(args: &SimulateArgs, stakes: &StakeTable) -> Result<Option<Plan>> {
 }
 
 fn placement(args: &SimulateArgs, stakes: &StakeTable, screen: &Screen) -> Result<Placement> {
-    let matrix = match &args.latency {
-        Some(path) => LatencyMatrix::read(path)?,
-        None => LatencyMatrix::parse(SYNTHETIC_LATENCY)?,
-    };
-    matrix.notes().iter().for_each(|note| screen.warn(note));
+    let matrix = latency(args, screen)?;
     let usual = matrix.place(stakes)?;
     let Some((part, centre)) = &args.cluster else { return Ok(usual) };
 

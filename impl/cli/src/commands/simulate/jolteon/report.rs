@@ -4,18 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use prefin_kernel::Party;
 use prefin_kernel::release::Path;
-use prefin_sim::{Adversary, Cpu, Report, Thresholds, Violation};
+use prefin_sim::{Adversary, Report, Thresholds, Violation};
 use serde::Serialize;
 
 use super::SimulateArgs;
-use super::args::{Protocol, cpu_name};
 use super::experiment::{Experiment, stake_of};
 use super::sweep::Point;
+use crate::commands::simulate::args::{Protocol, cpu_name};
+use crate::commands::simulate::words;
 use crate::inputs::percent;
 use crate::screen::plain;
-
-/// The most culprits that the table names for one fault; the JSON has all.
-const MAX_NAMES: usize = 12;
 
 #[derive(Serialize)]
 pub struct Document {
@@ -56,6 +54,8 @@ struct PathReport {
 struct Comparison {
     /// As a part of the slow path's mean overhead, if it has any.
     overhead_saved: Option<f64>,
+    /// The change in the mean time from proposal to output.
+    total_ms_change: f64,
     fast_won: f64,
     extra_bytes: f64,
     extra_shares_made: f64,
@@ -131,9 +131,7 @@ impl Document {
             );
         }
         lines.extend(self.culprits(experiment));
-        lines.extend(self.violations().map(|(name, violation)| {
-            format!("VIOLATED ({name}): {:?}: {}.", violation.property, violation.detail)
-        }));
+        lines.extend(self.violations().map(|(name, violation)| words::violated(name, violation)));
         if self.violations().next().is_none() {
             lines.push("Agreement, Secrecy and Total Order held at every step; Termination and Validity after GST.".into());
         }
@@ -143,24 +141,20 @@ impl Document {
             (format!("{recorded} path's outputs"), &args.outputs),
             ("plot".into(), &args.plot),
         ] {
-            lines.extend(
-                file.iter()
-                    .map(|file| format!("Wrote the {what} to {}", plain(&file.to_string_lossy()))),
-            );
+            lines.extend(words::wrote(&what, file));
         }
         lines.join("\n")
     }
 
     fn setting(&self, Experiment { stakes, scenario, .. }: &Experiment) -> Vec<String> {
-        let label = |is_synthetic| if is_synthetic { "synthetic" } else { "given" };
         let mut lines = vec![format!(
             "Simulated Jolteon: {} validators, {} stakes, {} network, {} rounds, seed {}, {}.",
             self.validators,
-            label(self.synthetic.stakes),
-            label(self.synthetic.latency),
+            words::origin(self.synthetic.stakes),
+            words::origin(self.synthetic.latency),
             self.rounds,
             self.seed,
-            if scenario.cpu == Cpu::None { "no CPU time" } else { "measured CPU time" },
+            words::cpu(scenario.cpu),
         )];
         lines.extend(self.adversary.map(|name| format!("Adversary: {name}.")));
         for (kind, parties) in [("Corrupt", &scenario.corrupt), ("Offline", &scenario.offline)] {
@@ -176,22 +170,12 @@ impl Document {
     }
 
     fn culprits(&self, Experiment { stakes, .. }: &Experiment) -> Vec<String> {
-        let mut by_fault: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
-        for culprit in self.paths.values().flat_map(|path| &path.report.culprits) {
-            by_fault.entry(&culprit.fault).or_default().insert(culprit.validator);
-        }
-        let name = |&number: &u32| match stakes.label(Party(number)) {
+        let name = |number: u32| match stakes.label(Party(number)) {
             Some(label) => format!("{number} ({})", plain(label)),
             None => number.to_string(),
         };
-        let line = |(fault, senders): (&str, BTreeSet<u32>)| {
-            let mut names: Vec<_> = senders.iter().take(MAX_NAMES).map(name).collect();
-            if senders.len() > MAX_NAMES {
-                names.push(format!("and {} more (see --json)", senders.len() - MAX_NAMES));
-            }
-            format!("Caught sending {fault}: validator {}.", names.join(", "))
-        };
-        by_fault.into_iter().map(line).collect()
+        let culprits = self.paths.values().flat_map(|path| &path.report.culprits);
+        words::culprits(culprits, "validator", name)
     }
 }
 
@@ -239,6 +223,7 @@ impl Comparison {
         let (before, after) = (slow.overhead_ms.mean, fast.overhead_ms.mean);
         Self {
             overhead_saved: (before > 0.0).then(|| 1.0 - after / before),
+            total_ms_change: fast.total_ms.mean - slow.total_ms.mean,
             fast_won: fast.won_by.fast,
             extra_bytes: fast.bytes.shares_at_prefinalize,
             extra_shares_made: fast.work.shares_made - slow.work.shares_made,
@@ -253,7 +238,9 @@ impl Comparison {
             None => "no overhead to save".into(),
         };
         format!(
-            "Fast path: {gain}; first for {:.1}% of outputs; {:+.0} bytes and {:+.1} share checks per validator and round.",
+            "Fast path: {gain}, and {:+.1} ms from proposal to output. It gave {:.1}% of outputs,\n\
+             for {:+.0} bytes and {:+.1} share checks per validator and round.",
+            self.total_ms_change,
             100.0 * self.fast_won,
             self.extra_bytes,
             self.extra_shares_checked,

@@ -1,0 +1,31 @@
+//! Rondo: a committee that changes, with no dealer to trust.
+//!
+//! Nodes are numbered from 0: the first members, and then the joiners in order of joining. In this
+//! module a `Party` is that number, not a position in some epoch's committee.
+
+mod engine;
+mod measure;
+mod monitor;
+mod nodes;
+mod parameters;
+mod progress;
+mod recorder;
+mod tamperer;
+
+pub use measure::{Bytes, EpochReport, Paths, Report};
+pub use parameters::{Parameters, Sharing};
+pub use prefin_protocol::rondo::Mode;
+
+use crate::{Scenario, SimError, Sinks};
+
+/// Runs Rondo until every honest node that has not left has output the last round's beacon, or a
+/// property breaks. Keys and secrets come from the seed, so they protect nothing.
+pub fn simulate(
+    scenario: &Scenario,
+    parameters: &Parameters,
+    sinks: Sinks<'_>,
+) -> Result<Report, SimError> {
+    parameters.check(scenario)?;
+    let cast = nodes::Cast::new(scenario, parameters);
+    engine::Engine::new(scenario, parameters, &cast, sinks)?.run()
+}
