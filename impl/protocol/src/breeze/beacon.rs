@@ -10,8 +10,6 @@ use sha2::{Digest, Sha256};
 use super::setup::{bind, label};
 use super::{Dealer, common_subset};
 
-const BEACON_TAG: &[u8] = b"prefin/breeze/beacon/v1";
-
 /// One round's random value. Every honest member gives the same bytes, proof included.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Beacon {
@@ -57,10 +55,22 @@ pub enum BeaconError {
 }
 
 fn value(context: &Context, round: Round, secret: Element) -> [u8; 32] {
-    Sha256::digest(bind(BEACON_TAG, context, &[&round.to_be_bytes(), &secret.to_bytes()])).into()
+    Sha256::new()
+        .chain_update(Beacon::input(context, round))
+        .chain_update(secret.to_bytes())
+        .finalize()
+        .into()
 }
 
 impl Beacon {
+    /// The tag with which every [`Self::input`] begins.
+    pub const DST: &str = "prefin/breeze/beacon/v1";
+
+    /// What a round's value hashes before its secret.
+    pub fn input(context: &Context, round: Round) -> Vec<u8> {
+        bind(Self::DST.as_bytes(), context, &[&round.to_be_bytes()])
+    }
+
     pub(super) fn new(context: &Context, round: Round, proof: BeaconProof) -> Self {
         Self { round, value: value(context, round, proof.polynomial.secret()), proof }
     }

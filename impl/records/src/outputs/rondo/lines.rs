@@ -1,7 +1,7 @@
 //! The lines of a Rondo file, as they are spelled in JSON.
 
 use borsh::BorshDeserialize;
-use prefin_btc::{ChainId, Digest};
+use prefin_btc::{ChainId, Context, Digest};
 use prefin_kernel::rondo::{Height, epoch_of};
 use prefin_kernel::{Epoch, Round};
 use prefin_protocol::breeze::Beacon;
@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::outputs::lines::Hex;
 use crate::outputs::{Fault, RONDO};
-
-/// The header's `dst`, with which every `input` begins.
-pub(super) const DST: &str = "prefin/breeze/beacon/v1";
 
 /// The first line, less its `format` and `version`.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
@@ -44,9 +41,8 @@ pub(super) struct BeaconLine {
 
 /// What a beacon hashes before its secret.
 pub(super) fn input(genesis: &Genesis, round: Round) -> Vec<u8> {
-    let (chain, epoch) = (genesis.chain.as_str().as_bytes(), epoch_of(round, genesis.batch));
-    let (epoch, round) = (epoch.to_be_bytes(), round.to_be_bytes());
-    [DST.as_bytes(), &[chain.len() as u8], chain, &epoch, &round].concat()
+    let epoch = epoch_of(round, genesis.batch);
+    Beacon::input(&Context { chain: genesis.chain.clone(), epoch }, round)
 }
 
 impl HeaderLine {
@@ -55,7 +51,7 @@ impl HeaderLine {
             scheme: RONDO.into(),
             chain: genesis.chain.as_str().into(),
             public_key: Hex(genesis.digest().0.to_vec()),
-            dst: DST.into(),
+            dst: Beacon::DST.into(),
             batch: genesis.batch,
             members: genesis.members.iter().map(|key| Hex(key.0)).collect(),
         }

@@ -5,11 +5,12 @@ use std::io::BufRead;
 use std::sync::Arc;
 
 use prefin_kernel::{Epoch, Round};
+use prefin_protocol::breeze::Beacon;
 use prefin_protocol::rondo::{Delivered, Members};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::lines::{BeaconLine, BlockLine, DST, HeaderLine};
+use super::lines::{BeaconLine, BlockLine, HeaderLine};
 use super::replay::Replay;
 use crate::jsonl::{Line, Lines, ReadError};
 use crate::outputs::reader::{chain_id, require_same_header};
@@ -96,8 +97,8 @@ fn open(line: &Line, options: &Options) -> Result<(HeaderLine, Replay), VerifyEr
         return Err(VerifyError::LaterPin(epoch));
     }
     let header: HeaderLine = line.parse()?;
-    if header.dst != DST {
-        return Err(line.error(format_args!("Rondo's `dst` is {DST:?}")).into());
+    if header.dst != Beacon::DST {
+        return Err(line.error(format_args!("Rondo's `dst` is {:?}", Beacon::DST)).into());
     }
     let replay = Replay::new(header.genesis(chain_id(&header.chain, line)?));
     let refused = |error| line.error(format_args!("`members` or `batch` is refused: {error}"));
