@@ -79,11 +79,13 @@ impl Sources {
     }
 
     pub fn rust(&self, name: &str) -> Result<String> {
-        self.item(name, |before, _| ["fn", "struct", "enum", "trait"].contains(&before))
+        self.item(name, &["fn", "struct", "enum", "trait"], "")
     }
 
+    /// A generic suite's functions become tests through a macro, so any function of a file with
+    /// tests will do.
     pub fn test(&self, name: &str) -> Result<String> {
-        self.item(name, |before, earlier| before == "fn" && earlier == "test")
+        self.item(name, &["fn"], "#[test]")
     }
 
     pub fn script(&self, path: &str) -> Result<String> {
@@ -91,16 +93,14 @@ impl Sources {
         Ok(link(path, path))
     }
 
-    /// Finds an item whose name follows two words that `introduces` accepts, the nearer one first.
-    fn item(&self, name: &str, introduces: impl Fn(&str, &str) -> bool) -> Result<String> {
+    /// Finds an item of one of these `kinds`, in a file that contains `mark`.
+    fn item(&self, name: &str, kinds: &[&str], mark: &str) -> Result<String> {
         let (file, item) = name.split_once("::").context("expected file::item")?;
         let text = fs::read_to_string(self.root.join(file))?;
         let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let words: Vec<_> = [""].into_iter().chain(code.flat_map(words)).collect();
-        ensure!(
-            words.windows(3).any(|three| three[2] == item && introduces(three[1], three[0])),
-            "no such item"
-        );
+        let words: Vec<_> = code.flat_map(words).collect();
+        let is_defined = words.windows(2).any(|pair| kinds.contains(&pair[0]) && pair[1] == item);
+        ensure!(is_defined && text.contains(mark), "no such item");
         Ok(link(item, file))
     }
 }
