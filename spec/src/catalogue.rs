@@ -86,6 +86,9 @@ pub struct Replay {
     pub behaviours: u32,
     /// The most states in each.
     pub depth: u32,
+    /// The first tier whose models it accompanies.
+    #[serde(default)]
+    pub tier: Tier,
     /// For a mutant of the specification, the action at which the code must part from it.
     pub diverges_at: Option<String>,
     #[serde(default, rename = "use")]
@@ -108,10 +111,11 @@ pub enum Expected {
 }
 
 /// How long a model takes. Each tier is run with those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     /// Seconds.
+    #[default]
     Quick,
     /// Up to minutes.
     Test,

@@ -2,7 +2,9 @@
 
 mod catalogue;
 
-pub use catalogue::{Catalogue, CatalogueError, Expected, Machine, Model, Replay, Simulation, Tier};
+pub use catalogue::{
+    Catalogue, CatalogueError, Expected, Machine, Model, Replay, Simulation, Tier,
+};
 
 /// One embedded module or configuration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

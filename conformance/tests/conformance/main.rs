@@ -3,6 +3,7 @@
 mod driver;
 mod models;
 mod replay;
+mod rondo_algebra;
 mod values;
 
 use std::sync::LazyLock;

@@ -80,6 +80,31 @@ fn jolteon_follows_its_specification() {
 }
 
 #[test]
+fn rondo_bft_follows_its_specification() {
+    conforms(Machine::Rondo);
+}
+
+#[test]
+fn breeze_follows_its_specification() {
+    conforms(Machine::Breeze);
+}
+
+#[test]
+fn the_code_parts_from_r1_at_the_first_old_prepare_qc() {
+    parts_exactly_where("mutant-replay-r1", |before, after| {
+        own("bft", before, after).field("view").unwrap() != argument(after, "number")
+    });
+}
+
+#[test]
+fn the_code_parts_from_r10_at_the_first_leaf_of_a_future_height() {
+    parts_exactly_where("mutant-replay-r10", |before, after| {
+        let delivered = own("delivered", before, after).sequence().unwrap().len();
+        argument(after, "number").int::<usize>().unwrap() > delivered
+    });
+}
+
+#[test]
 fn the_code_parts_from_l1_at_the_share_that_it_withholds() {
     parts_exactly_where("mutant-replay-l1", |before, after| {
         let values = own("prefinalized", before, after).at(argument(after, "round")).unwrap();
@@ -140,6 +165,13 @@ fn a_tampered_jolteon_state_is_noticed() {
     let consensus = ["voting", "votes", "orderVotes", "timeouts"];
     let btc = ["prefinalized", "finalized", "sent", "outputs", "ready"];
     notices_tampering("jolteon-replay-fast", &[&consensus[..], &btc].concat());
+}
+
+#[test]
+fn a_tampered_rondo_state_is_noticed() {
+    let variables = ["bft", "locked", "votes", "delivered", "membership"];
+    notices_tampering("rondo-replay-join-leave", &variables);
+    notices_tampering("breeze-replay-four", &["rows", "released", "beacons"]);
 }
 
 #[test]

@@ -2,10 +2,10 @@
 (* The safety of the whole beacon, under the reductions of CheckRondoBft and  *)
 (* one more. Every mutant of secrecy runs under the same ones.                *)
 (*                                                                            *)
-(* Breeze runs to rest after each delivery, in a fixed order. None of its     *)
-(* steps takes a step from Rondo-BFT or commits a height, and each only adds  *)
-(* to what the adversary knows and to the blocks that are valid. So if any    *)
-(* order reveals a secret too soon, this one does.                            *)
+(* Breeze runs to rest, in a fixed order, whenever everyone has delivered a   *)
+(* height. None of its steps takes a step from Rondo-BFT or commits a height, *)
+(* and each only adds to what the adversary knows and to the blocks that are  *)
+(* valid. So if any order reveals a secret too soon, this one does.           *)
 EXTENDS Rondo, CheckRondoBft
 
 VARIABLE

@@ -2,7 +2,7 @@
 (* R11. A certificate signs only the commitment, and Figure 2, line 14 only   *)
 (* counts certificates. Each of these two operators makes a mutant of its     *)
 (* own.                                                                       *)
-EXTENDS CheckRondo
+EXTENDS Breeze
 
 \* @type: ($dealing, Int) => Bool;
 IsOfAnyEpoch(d, e) == TRUE

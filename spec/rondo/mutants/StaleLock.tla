@@ -1,6 +1,6 @@
 ------------------------------- MODULE StaleLock -------------------------------
 (* A lock keeps the view in which the node first locked at this height.       *)
-EXTENDS CheckRondoBft
+EXTENDS RondoBft
 
 \* @type: $bft => $bft;
 AfterCommitKeepingView(state) ==

@@ -127,11 +127,16 @@ PlayRival(p) ==
        \/ /\ \E q \in Peers(p) : bft[q].lock > 0
           /\ PlayPrepare(p, IF Begun(p) = {} THEN Offers(Tip(p)) \ Prepared(p) ELSE Begun(p))
 
+\* @type: NODE => Bool;
+PlayReconfiguration(p) ==
+    Begun(p) = {} /\ PlayPrepare(p, {b \in Offers(Tip(p)) : RosterOf(b) # RosterOf(Tip(p))})
+
 ReplayNext ==
     \E p \in Honest :
         \/ PlayPrepare(p, Offers(Tip(p))) \/ PlayEnterView(p, LikelyViews(p))
         \/ PlayBadProposal(p) \/ RefuseProposal(p, Prepared(p)) \/ RefuseQc(p) \/ PlayNoise(p)
-        \/ \E odds \in 1..3 : PlayPrepare(p, Prepared(p)) \/ PlayRetire(p)
+        \/ \E odds \in 1..3 :
+            PlayPrepare(p, Prepared(p)) \/ PlayReconfiguration(p) \/ PlayRetire(p)
         \/ \E odds \in 1..8 :
             \/ PlayPrepare(p, Begun(p)) \/ PlayPreCommit(p) \/ PlayCommit(p) \/ PlayDeliver(p)
             \/ PlayEnterView(p, {bft[q].view : q \in Peers(p)})

@@ -34,10 +34,10 @@ pub struct Args {
     /// Check every model up to this tier
     #[arg(long, conflicts_with = "names", value_parser = tier_parser())]
     tier: Option<Tier>,
-    /// After the models, replay TLC's behaviours on the code
+    /// After the models, replay TLC's behaviours on the code, up to the same tier
     #[arg(long)]
     replay: bool,
-    /// Run the replays and no model
+    /// Run every replay and no model
     #[arg(long, conflicts_with_all = ["names", "tier"])]
     replay_only: bool,
     /// The seed of the replayed behaviours

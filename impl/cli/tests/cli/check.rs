@@ -168,6 +168,10 @@ fn listing_needs_no_java_and_follows_the_selection() {
     assert_eq!(counts(&[]), [models.len(), replays.len()]);
     assert_eq!(counts(&["--tier", "test"]), [count(|model| model.tier != Tier::Deep), 0]);
     assert_eq!(counts(&["--replay-only"]), [0, replays.len()]);
+    let quick_replays = replays.iter().filter(|replay| replay.tier == Tier::Quick).count();
+    assert_eq!(counts(&["--tier", "quick", "--replay"])[1], quick_replays);
+    let simulated = json(0, &mut home.bare(&["--list", "rondo-random"]));
+    assert_eq!(simulated["models"][0]["exhaustive"], false);
     assert_eq!(counts(&["l5", "L5"]), [count(|model| model.erratum.as_deref() == Some("L5")), 0]);
 }
 

@@ -41,6 +41,8 @@ pub struct ModelEntry<'a> {
     pub expected: &'static str,
     pub violates: Option<&'a str>,
     pub coverage: bool,
+    /// `false` for a simulation, which tries random behaviours and counts no states.
+    pub exhaustive: bool,
 }
 
 #[derive(Serialize)]
@@ -48,6 +50,7 @@ pub struct ReplayEntry<'a> {
     pub name: &'a str,
     pub about: &'a str,
     pub module: &'a str,
+    pub tier: Tier,
     pub expected: &'static str,
     pub diverges_at: Option<&'a str>,
 }
@@ -137,6 +140,7 @@ impl<'a> ModelEntry<'a> {
             expected: model.expected.name(),
             violates: model.violates.as_deref(),
             coverage: model.coverage,
+            exhaustive: model.simulate.is_none(),
         }
     }
 }
@@ -147,6 +151,7 @@ impl<'a> ReplayEntry<'a> {
             name: &replay.name,
             about: &replay.about,
             module: &replay.module,
+            tier: replay.tier,
             expected: replay::Outcome::expected_of(replay).name(),
             diverges_at: replay.diverges_at.as_deref(),
         }

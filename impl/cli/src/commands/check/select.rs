@@ -33,7 +33,10 @@ impl<'a> Selection<'a> {
             names => names.iter().any(|name| answers_to(model, name)),
         };
         let wants_replay = |replay: &&Replay| {
-            args.replay || args.replay_only || lists_all || args.names.contains(&replay.name)
+            (args.replay && replay.tier <= tier)
+                || args.replay_only
+                || lists_all
+                || args.names.contains(&replay.name)
         };
         Ok(Self {
             models: catalogue.models.iter().filter(wants_model).collect(),

@@ -1,5 +1,7 @@
 //! The results of `prefin check`, for a person.
 
+use prefin_spec::Expected;
+
 use super::report::{Document, ModelRow, ReplayRow};
 use super::select::Selection;
 use crate::screen::plain;
@@ -16,7 +18,8 @@ pub fn listing(selection: &Selection<'_>) -> String {
 pub fn results(document: &Document<'_>, by_group: bool, in_detail: bool) -> String {
     let Document { models, replays, .. } = document;
     let model_groups = groups(models, |row| {
-        let is_folded = by_group && row.is_expected();
+        // A simulation that finds nothing must not pass for one of the searches beside it.
+        let is_folded = by_group && row.is_expected() && !is_only_tested(row);
         is_folded.then(|| (model_family(row), row.result))
     });
     let replay_groups = groups(replays, |row| {
@@ -64,6 +67,10 @@ fn model_family<'a>(row: &ModelRow<'a>) -> &'a str {
     if row.model.erratum.is_some() { "errata" } else { family(row.model.name) }
 }
 
+fn is_only_tested(row: &ModelRow<'_>) -> bool {
+    !row.model.exhaustive && row.result == Expected::Holds.name()
+}
+
 fn group_name(first: &str, family: &str, size: usize) -> String {
     if size == 1 { first.to_owned() } else { format!("{family} ({size})") }
 }
@@ -82,11 +89,18 @@ fn model_line(group: &[&ModelRow<'_>]) -> Option<String> {
         ([_], None) => first.model.bounds.to_owned(),
         _ => errata.join(" "),
     };
+    let found = if is_only_tested(first) && first.is_expected() {
+        "holds in random runs".to_owned()
+    } else {
+        result(first.result, first.model.expected)
+    };
+    let states = match group {
+        [row] if !row.model.exhaustive => "-".to_owned(),
+        _ => count(group.iter().map(|row| row.distinct_states).sum()),
+    };
     Some(format!(
-        "{}\t{}\t{:>9}\t{:>7.1}\t{note}",
+        "{}\t{found}\t{states:>9}\t{:>7.1}\t{note}",
         group_name(first.model.name, model_family(first), group.len()),
-        result(first.result, first.model.expected),
-        count(group.iter().map(|row| row.distinct_states).sum()),
         group.iter().map(|row| row.seconds).sum::<f64>(),
     ))
 }
