@@ -48,7 +48,8 @@ struct Service {
 }
 
 impl Node {
-    /// A node at genesis.
+    /// A node at genesis. It cannot restart: never make a second one with the same key, which would
+    /// vote and deal twice.
     pub fn new(config: Config, mode: Mode) -> Result<Self, GenesisError> {
         let mut node = Self {
             replica: Replica::new(config.clone())?,

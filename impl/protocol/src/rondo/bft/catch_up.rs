@@ -11,6 +11,8 @@ use crate::rondo::{Decision, Delivered, NodeKey};
 
 /// How many peers it asks at one height because they seem to be ahead. Its timer asks the rest.
 const MAX_HINTS: usize = 2;
+/// An answer ends with the decision that takes it past this size.
+const ANSWER_BYTES: usize = 1 << 20;
 
 /// What a replica cannot use yet.
 #[derive(Default)]
@@ -41,6 +43,15 @@ enum Kind {
     Qc(Phase),
 }
 
+fn size(decision: &Decision) -> usize {
+    borsh::object_length(decision).unwrap_or_default()
+}
+
+/// Whether an answer of `count` decisions has no room for another.
+fn is_full(count: usize, bytes: usize) -> bool {
+    count >= Message::MAX_DECISIONS || bytes >= ANSWER_BYTES
+}
+
 impl Replica {
     /// Deals with a message of consensus that is not for its height, and says whether it did.
     pub(super) fn set_aside_if_of_another_height(
@@ -48,13 +59,7 @@ impl Replica {
         sender: NodeKey,
         message: &Message,
     ) -> bool {
-        let height = match message {
-            Message::Proposal { block, .. } => block.height,
-            Message::Vote { vote, .. } => vote.height,
-            Message::Qc(qc) => qc.vote.height,
-            Message::NewView { height, .. } => *height,
-            _ => return false,
-        };
+        let Some(height) = message.height() else { return false };
         if height > self.height() {
             self.keep_for_later(sender, message);
             self.ask(sender);
@@ -105,7 +110,11 @@ impl Replica {
                 self.note(Event::Fault(sender, fault));
             }
         } else if let Some(((_, sender), message)) = self.backlog.due.pop_first() {
-            self.receive(sender, &message);
+            // It has asked this sender once, and a false height must not use up every later hint.
+            match message.height() > Some(self.height()) {
+                true => self.keep_for_later(sender, &message),
+                false => self.receive(sender, &message),
+            }
         }
         self.schedule_backlog();
     }
@@ -118,7 +127,7 @@ impl Replica {
         if decisions.len() > Message::MAX_DECISIONS {
             return Err(Fault::Oversized);
         }
-        let is_full = decisions.len() == Message::MAX_DECISIONS;
+        let is_full = is_full(decisions.len(), decisions.iter().map(size).sum());
         self.take_decision(Answer {
             sender,
             decisions: decisions.iter().cloned().collect(),
@@ -153,8 +162,14 @@ impl Replica {
     }
 
     pub(super) fn send_decisions(&mut self, to: NodeKey, from: Height) {
-        let decisions = (from..=Height::MAX).map_while(|height| self.decision(height).cloned());
-        let decisions: Vec<_> = decisions.take(Message::MAX_DECISIONS).collect();
+        let (mut decisions, mut bytes) = (Vec::new(), 0);
+        for decision in (from..=Height::MAX).map_while(|height| self.decision(height)) {
+            decisions.push(decision.clone());
+            bytes += size(decision);
+            if is_full(decisions.len(), bytes) {
+                break;
+            }
+        }
         if !decisions.is_empty() {
             self.send(to, Message::Decisions(decisions));
         }
@@ -174,13 +189,14 @@ impl Replica {
         }
     }
 
-    /// The leader keeps joiners up to date, and shows leavers the block that lets them go.
+    /// The leader keeps joiners and candidates up to date, and shows leavers the block that lets them go.
     pub(super) fn tell_outsiders(&mut self, delivered: &Delivered, decision: &Decision) {
         let previous = delivered.epoch.checked_sub(1).filter(|_| decision.block.opening.is_some());
         let outsiders: BTreeSet<NodeKey> = [previous, delivered.epoch.checked_add(1)]
             .into_iter()
             .filter_map(|epoch| self.ledger.configuration(epoch?))
             .flat_map(|configuration| configuration.members.keys().iter().copied())
+            .chain(self.candidates())
             .filter(|node| !delivered.members.contains(node))
             .collect();
         for node in outsiders {

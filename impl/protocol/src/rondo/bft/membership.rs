@@ -7,16 +7,20 @@ use prefin_kernel::Epoch;
 use prefin_kernel::rondo::{Height, may_leave, may_reconfigure};
 
 use super::{Effect, Event, Fault, Message, Replica};
+use crate::common::hash;
 use crate::rondo::{Change, NodeKey, Request};
 
-/// How many epochs ahead a request may be. One that keeps coming too late aims further.
+/// How many epochs ahead a request may be. A node that keeps coming too late aims further.
 const MAX_LEAD: Epoch = 8;
 
 #[derive(Default)]
 pub(super) struct Membership {
-    /// Its own request, and how many before it have lapsed. Only one is ever live, or a second
-    /// could undo a later change.
-    own: Option<(Request, Epoch)>,
+    /// What its host last asked for, until that holds.
+    wish: Option<Change>,
+    /// Its last request. It signs no other while this one is live, or a second could undo a change.
+    signed: Option<Request>,
+    /// How many requests for this wish have lapsed.
+    lapsed: u64,
     /// Checked requests, one for each node, for epochs that have not opened.
     pool: BTreeMap<NodeKey, Request>,
 }
@@ -29,7 +33,9 @@ impl Replica {
         let is_member = |&epoch: &Epoch| {
             self.ledger.configuration(epoch).is_some_and(|c| c.members.contains(me))
         };
-        let is_going = !latest.members.contains(me) && self.membership.own.is_none();
+        let may_return =
+            self.membership.wish == Some(Change::Join) || self.live_request().is_some();
+        let is_going = !latest.members.contains(me) && !may_return;
         is_going.then(|| (0..latest.epoch()).rev().find(is_member))?
     }
 
@@ -42,46 +48,62 @@ impl Replica {
     }
 
     pub(super) fn wish_for(&mut self, change: Change) {
-        if self.membership.own.is_none_or(|(request, _)| request.change != change) {
-            self.sign_request(change, 0);
+        if self.membership.wish.replace(change) != Some(change) {
+            self.membership.lapsed = 0;
         }
+        self.renew_request();
     }
 
-    /// Signs its request again if the block that it was for has passed it over.
+    /// Signs a request if its wish does not hold, and no block can still take an earlier one.
     pub(super) fn renew_request(&mut self) {
-        if let Some((request, lapsed)) = self.membership.own
-            && request.epoch < self.ledger.latest().epoch()
-        {
-            self.sign_request(request.change, lapsed.saturating_add(1));
+        if self.live_request().is_some() {
+            return;
         }
-    }
-
-    fn sign_request(&mut self, change: Change, lapsed: Epoch) {
-        let latest = self.ledger.latest();
-        let epoch = latest.epoch().saturating_add(lapsed.saturating_sub(1).min(MAX_LEAD - 1));
-        let (chain, signer) = (self.ledger.chain(), &*self.config.signer);
-        let request = Request::new(chain, change, epoch, self.config.key, signer);
-        self.membership.own = latest.members.is_changed_by(&request).then_some((request, lapsed));
+        let (me, latest, membership) =
+            (self.config.key, self.ledger.latest(), &mut self.membership);
+        membership.wish.take_if(|wish| latest.members.contains(&me) == (*wish == Change::Join));
+        let Some(change) = membership.wish else { return };
+        if membership.signed.is_some_and(|request| request.change == change) {
+            membership.lapsed = membership.lapsed.saturating_add(1);
+        }
+        // A fixed lead could aim at the same opener every time.
+        let [draw, ..] = hash(&(me, membership.lapsed)).0;
+        let lead = Epoch::from(draw) % membership.lapsed.saturating_sub(1).clamp(1, MAX_LEAD);
+        let (epoch, signer) = (latest.epoch().saturating_add(lead), &*self.config.signer);
+        membership.signed = Some(Request::new(self.ledger.chain(), change, epoch, me, signer));
         self.send_request();
     }
 
+    fn live_request(&self) -> Option<Request> {
+        self.membership.signed.filter(|request| request.epoch >= self.ledger.latest().epoch())
+    }
+
     pub(super) fn send_request(&mut self) {
-        let latest = self.ledger.latest();
-        if let Some((request, _)) = self.membership.own.filter(|(r, _)| r.epoch >= latest.epoch()) {
-            self.effects.push(Effect::Broadcast(latest.members.clone(), Message::Request(request)));
+        if let Some(request) = self.live_request() {
+            let members = self.ledger.latest().members.clone();
+            self.effects.push(Effect::Broadcast(members, Message::Request(request)));
         }
     }
 
     /// An epoch's first block is delivered.
     pub(super) fn on_new_committee(&mut self) {
-        let latest = self.ledger.latest();
-        let Membership { own, pool } = &mut self.membership;
+        let (latest, pool) = (self.ledger.latest(), &mut self.membership.pool);
         pool.retain(|_, r| r.epoch >= latest.epoch() && latest.members.is_changed_by(r));
-        own.take_if(|(request, _)| !latest.members.is_changed_by(request));
         self.send_request();
     }
 
-    pub(super) fn on_request(&mut self, request: &Request) -> Result<(), Fault> {
+    /// The nodes that are waiting to join.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = NodeKey> {
+        self.membership.pool.values().filter(|r| r.change == Change::Join).map(|r| r.node)
+    }
+
+    pub(super) fn on_request(&mut self, sender: NodeKey, request: &Request) -> Result<(), Fault> {
+        // An outsider would not learn that it is too late until its next tick.
+        if request.epoch < self.ledger.latest().epoch()
+            && self.leader(self.view()) == self.config.key
+        {
+            self.send_decisions(sender, self.ledger.height());
+        }
         let (latest, pool) = (self.ledger.latest(), &self.membership.pool);
         let lead = request.epoch.checked_sub(latest.epoch());
         let is_admitted = || (self.config.admission)(&request.node, request.epoch);

@@ -54,4 +54,15 @@ pub enum Message {
 impl Message {
     /// The longest answer to [`Message::CatchUp`].
     pub const MAX_DECISIONS: usize = 32;
+
+    /// The height that it is a step of. Catching up and requests are steps of none.
+    pub(super) fn height(&self) -> Option<Height> {
+        match self {
+            Self::Proposal { block, .. } => Some(block.height),
+            Self::Vote { vote, .. } => Some(vote.height),
+            Self::Qc(qc) => Some(qc.vote.height),
+            Self::NewView { height, .. } => Some(*height),
+            _ => None,
+        }
+    }
 }

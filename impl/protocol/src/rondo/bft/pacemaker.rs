@@ -85,6 +85,7 @@ impl Replica {
         }
         self.poll();
         self.send_request();
+        self.renew_request();
         self.schedule(Task::Remind, self.config.patience);
     }
 

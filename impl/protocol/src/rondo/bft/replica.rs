@@ -189,7 +189,7 @@ impl Replica {
             Message::Block(block) => self.on_block(block),
             Message::CatchUp(height) => self.send_decisions(sender, *height),
             Message::Decisions(decisions) => self.on_decisions(sender, decisions)?,
-            Message::Request(request) => self.on_request(request)?,
+            Message::Request(request) => self.on_request(sender, request)?,
         }
         Ok(())
     }
@@ -248,7 +248,8 @@ impl Replica {
 
     fn on_commit_qc(&mut self, sender: NodeKey, qc: &Arc<Qc>) -> Result<(), Fault> {
         let Some(block) = self.block(qc.vote.block).cloned() else {
-            self.ask(sender);
+            self.check(qc)?;
+            self.send(sender, Message::CatchUp(self.height()));
             return Ok(());
         };
         self.deliver(&Decision { block, qc: qc.clone() }).map_err(Fault::BadDecision)?;

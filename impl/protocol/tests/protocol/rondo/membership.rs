@@ -19,18 +19,37 @@ fn a_leader_grants_only_what_every_voter_accepts() {
     assert_eq!(block.opening.as_ref().unwrap().requests, granted);
 }
 
+fn requests(effects: Vec<Effect>) -> Vec<Request> {
+    let request =
+        |message| if let Message::Request(request) = message { Some(request) } else { None };
+    broadcasts(effects).into_iter().filter_map(request).collect()
+}
+
 #[test]
-fn a_request_is_renewed_further_ahead_until_it_is_granted() {
+fn a_request_that_is_passed_over_is_renewed_for_every_opener() {
     let mut forge = Forge::new();
     let mut joiner = forge.replica(4);
-    let mut sent = broadcasts(joiner.handle(Input::Request(Join)));
-    for height in 1..=12 {
-        let grant = [request(Join, 3, 4)];
-        let decision = forge.extend(if height == 7 { &grant } else { &[] });
-        sent.extend(broadcasts(tell(&mut joiner, 0, Message::Decisions(vec![decision]))));
+    let mut sent = requests(joiner.handle(Input::Request(Join)));
+    for _ in 0..300 {
+        let live = *sent.last().unwrap();
+        // Padding makes the answer look as if there were more to come.
+        let answer = Message::Decisions(vec![forge.extend(&[]); Message::MAX_DECISIONS]);
+        tell(&mut joiner, 0, answer);
+        let renewed = *requests(joiner.handle(Input::Task(Task::Remind))).last().unwrap();
+        assert_eq!(renewed != live, live.epoch < forge.ledger.latest().epoch());
+        sent.push(renewed);
     }
-    sent.dedup();
-    assert_eq!(sent, [0, 1, 3].map(|epoch| Message::Request(request(Join, epoch, 4))));
+    assert!((0..4).all(|opener| sent[100..].iter().any(|request| request.epoch % 4 == opener)));
+}
+
+#[test]
+fn a_node_that_changes_its_mind_leaves_again_if_its_join_is_granted() {
+    let mut forge = Forge::new();
+    let mut node = forge.replica(4);
+    let join = requests(node.handle(Input::Request(Join)));
+    assert_eq!(node.handle(Input::Request(Leave)), []);
+    let effects = tell(&mut node, 0, Message::Decisions(vec![forge.extend(&join)]));
+    assert_eq!(requests(effects), [request(Leave, 1, 4)]);
 }
 
 #[test]

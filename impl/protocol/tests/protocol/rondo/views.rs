@@ -133,3 +133,34 @@ fn a_peer_that_trickles_true_answers_does_not_stop_it_asking_the_others() {
     }
     assert_eq!([tick(&mut laggard).len(), tick(&mut laggard).len()], [2, 3]);
 }
+
+#[test]
+fn false_heights_do_not_use_up_its_requests() {
+    let mut forge = Forge::new();
+    let mut replica = forge.replica(3);
+    for liar in [0, 1] {
+        tell(&mut replica, liar, new_view(u64::MAX, 2, None));
+    }
+    let first = forge.extend(&[]);
+    let asking = |height| [Effect::Send(key(2), Message::CatchUp(height))];
+    assert_eq!(tell(&mut replica, 2, Message::Qc(first.qc.clone())), asking(1));
+    tell(&mut replica, 2, Message::Decisions(vec![first]));
+    while !replica.handle(Input::Task(Task::Backlog)).is_empty() {}
+    assert_eq!(tell(&mut replica, 2, new_view(3, 2, None)), asking(2));
+}
+
+#[test]
+fn an_answer_of_large_blocks_is_cut_short_and_followed_up() {
+    let mut forge = Forge::new();
+    let mut laggard = forge.replica(3);
+    let large = forge.decide(forge.block(&"x".repeat(Payload::MAX_BYTES), &[]));
+    forge.ledger.deliver(&large).unwrap();
+    forge.decisions.push(large.clone());
+    forge.extend(&[]);
+    let answer = Message::Decisions(vec![large]);
+    assert!(
+        tell(&mut forge.replica(0), 3, Message::CatchUp(1))
+            == [Effect::Send(key(3), answer.clone())]
+    );
+    assert!(tell(&mut laggard, 0, answer).contains(&Effect::Send(key(0), Message::CatchUp(2))));
+}
