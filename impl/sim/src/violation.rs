@@ -24,7 +24,7 @@ pub enum Property {
     ConsistentDelivery,
     /// Rondo: all honest nodes have the same committee for an epoch.
     OneCommitteePerEpoch,
-    /// Rondo: no honest dealer's row is opened whole.
+    /// Rondo: an honest dealer's row goes to its holder, and to nobody else.
     Privacy,
     /// Rondo: one of an epoch's dealers is honest, and dealt for that very epoch.
     FreshHonestDealer,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use prefin_crypto::vss::Seed;
+use prefin_crypto::vss::{Element, Seed};
 use prefin_kernel::rondo::{Height, epoch_of};
 use prefin_kernel::{Epoch, Party};
 use prefin_protocol::breeze::{self, Beacon, Message as Breeze};
@@ -136,6 +136,7 @@ impl<'a, 'sinks> Engine<'a, 'sinks> {
         for (_, node, change) in self.changes.extract_if(.., is_due).collect::<Vec<_>>() {
             if change == Change::Join {
                 self.start(node, now);
+                self.progress.await_join(node, now);
             }
             self.deliver(node, now, Arrival::Local(Input::Request(change)));
         }
@@ -184,7 +185,7 @@ impl<'a, 'sinks> Engine<'a, 'sinks> {
         let (now, is_honest) = (self.hosts[sender.index()].clock, self.scenario.is_honest(sender));
         if is_honest {
             self.measurements.sent(&message, receivers.iter().filter(|&&to| to != sender).count());
-            self.observe_release(sender, &message)?;
+            self.observe_release(sender, &message, receivers)?;
         }
         let message = Rc::new(message);
         for &receiver in receivers {
@@ -214,7 +215,12 @@ impl<'a, 'sinks> Engine<'a, 'sinks> {
     }
 
     /// Secrecy is judged by what goes on the wire, not by what a node says that it did.
-    fn observe_release(&mut self, node: Party, message: &Message) -> Result<(), Violation> {
+    fn observe_release(
+        &mut self,
+        node: Party,
+        message: &Message,
+        receivers: &[Party],
+    ) -> Result<(), Violation> {
         match *message {
             Message::Breeze(
                 epoch,
@@ -225,10 +231,11 @@ impl<'a, 'sinks> Engine<'a, 'sinks> {
                 self.monitor.released(node, epoch * self.cast.genesis.batch + u64::from(index) + 1)
             }
             Message::Breeze(epoch, Breeze::Row { dealer, .. }) => {
-                let chosen = self.hosts[node.index()].node.replica().ledger().dealers(epoch);
-                let mut dealings = chosen.into_iter().flat_map(|all| all.iter());
-                let dealing = dealings.find(|dealing| dealing.party == dealer);
-                dealing.map_or(Ok(()), |&dealing| self.monitor.opened_row(epoch, dealing))
+                self.monitor.opened_row(epoch, dealer)
+            }
+            Message::Breeze(epoch, Breeze::Deal { ref row, .. }) => {
+                let share = row.share(0).map(Element::to_bytes).unwrap_or_default();
+                receivers.iter().try_for_each(|&to| self.monitor.sent_row((epoch, node), share, to))
             }
             _ => Ok(()),
         }
@@ -246,6 +253,7 @@ impl<'a, 'sinks> Engine<'a, 'sinks> {
         self.monitor.delivered(node, &decision.block, ledger.tip())?;
         if let Some(dealers) = decision.block.opening.as_ref().and(ledger.dealers(epoch)) {
             self.monitor.committee(epoch + 1, self.cast.numbers(&ledger.latest().members))?;
+            self.progress.committee(epoch + 1, self.monitor.members(epoch + 1), now)?;
             self.measurements.opened(epoch, self.monitor.members(epoch), dealers);
         }
         if self.monitor.members(epoch).contains(&node) {

@@ -12,6 +12,8 @@ mod progress;
 mod recorder;
 mod tamperer;
 
+use std::time::Duration;
+
 pub use measure::{Bytes, EpochReport, Paths, Report};
 pub use parameters::{Parameters, Sharing};
 pub use prefin_protocol::rondo::Mode;
@@ -28,4 +30,10 @@ pub fn simulate(
     parameters.check(scenario)?;
     let cast = nodes::Cast::new(scenario, parameters);
     engine::Engine::new(scenario, parameters, &cast, sinks)?.run()
+}
+
+/// A first view's timeout. An epoch's first height can take twelve message delays: two for the
+/// beacon before it, three for the sharing, and seven for agreement.
+fn patience(scenario: &Scenario) -> Duration {
+    scenario.patience().max(scenario.delays.longest() * 15)
 }

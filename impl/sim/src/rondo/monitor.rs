@@ -28,6 +28,8 @@ pub(super) struct Monitor<'a> {
     chain: Vec<Digest>,
     /// The honest dealings.
     dealt: BTreeSet<(Epoch, Party, Root)>,
+    /// Of the recent ones, the first share of the row that each node was sent.
+    rows: BTreeMap<(Epoch, Party), BTreeMap<Party, [u8; 32]>>,
     /// The honest holders that have released a share of each height that is not committed.
     releasers: BTreeMap<Height, BTreeSet<Party>>,
     beacons: BTreeMap<Height, [u8; 32]>,
@@ -45,6 +47,7 @@ impl<'a> Monitor<'a> {
             certified: BTreeMap::new(),
             chain: vec![genesis],
             dealt: BTreeSet::new(),
+            rows: BTreeMap::new(),
             releasers: BTreeMap::new(),
             beacons: BTreeMap::new(),
             positions: BTreeMap::new(),
@@ -65,6 +68,7 @@ impl<'a> Monitor<'a> {
     pub fn committee(&mut self, epoch: Epoch, members: Vec<Party>) -> Result<(), Violation> {
         if epoch == self.committees.len() as Epoch {
             self.committees.push(members.clone());
+            self.rows = self.rows.split_off(&(epoch.saturating_sub(2), Party(0)));
         }
         OneCommitteePerEpoch.require(self.members(epoch) == members, || {
             format!("honest nodes have two committees for epoch {epoch}")
@@ -138,9 +142,24 @@ impl<'a> Monitor<'a> {
         })
     }
 
-    /// An honest holder has sent its whole row of this dealing.
-    pub fn opened_row(&self, epoch: Epoch, dealer: Dealer) -> Result<(), Violation> {
-        Privacy.require(!self.is_fresh(epoch, dealer), || {
+    /// An honest dealer has sent `receiver` the row that starts with `share`. Each gets one row,
+    /// and each row goes to one.
+    pub fn sent_row(
+        &mut self,
+        (epoch, dealer): (Epoch, Party),
+        share: [u8; 32],
+        receiver: Party,
+    ) -> Result<(), Violation> {
+        let rows = self.rows.entry((epoch, dealer)).or_default();
+        let is_private = rows.iter().all(|(&to, &row)| (to == receiver) == (row == share));
+        rows.insert(receiver, share);
+        Privacy.require(is_private, || format!("node {dealer} sent node {receiver} another's row"))
+    }
+
+    /// An honest holder has sent its whole row from the member at position `dealer`.
+    pub fn opened_row(&self, epoch: Epoch, dealer: u32) -> Result<(), Violation> {
+        let dealer = self.members(epoch).get(dealer as usize);
+        Privacy.require(dealer.is_some_and(|node| self.corrupt.contains(node)), || {
             format!("a row of an honest dealer of epoch {epoch} was opened")
         })
     }

@@ -13,7 +13,7 @@ use prefin_protocol::rondo::{Numbered, Schemes};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use super::{Parameters, Sharing};
+use super::{Parameters, Sharing, patience};
 use crate::memo::{Memo, Meter, lock};
 use crate::scenario::Stream;
 use crate::{Adversary, Cryptography, Scenario};
@@ -80,7 +80,7 @@ impl Cast {
             key: self.keys[node.index()],
             signer: self.signers[node.index()].clone(),
             contacts: self.keys.clone(),
-            patience: scenario.patience(),
+            patience: patience(scenario),
         }
     }
 

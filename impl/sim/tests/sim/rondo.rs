@@ -89,6 +89,13 @@ fn a_height_takes_seven_delays_and_its_beacon_one_more() {
 }
 
 #[test]
+fn a_slow_network_alone_causes_no_view_change() {
+    let mut run = Run::new(4, 1, 12, &[1], &[2]);
+    run.0.delays = Delays::new(&run.0.committee, |_, _| Duration::from_secs(2)).unwrap();
+    assert_eq!(run.sound().view_changes, 0);
+}
+
+#[test]
 fn the_decoupled_mode_hides_every_sharing_but_the_first() {
     let mut run = Run::new(7, 2, 8, &[], &[]);
     let sequential = run.sound();
@@ -119,6 +126,14 @@ fn a_node_joins_after_everybody_that_it_knows_has_left() {
     let report = Run::new(4, 4, 100, &[1, 1, 1, 1, 50], &[5; 4]).sound();
     assert_eq!(report.departed, [0, 1, 2, 3]);
     assert!(report.epochs.last().unwrap().members.contains(&8));
+}
+
+#[test]
+fn a_join_takes_effect_within_three_epochs_whenever_it_is_asked_for() {
+    for round in 1..=8 {
+        let report = Run::new(4, 2, round + 6, &[round], &[]).sound();
+        assert!(report.epochs.last().unwrap().members.contains(&4), "round {round}");
+    }
 }
 
 #[test]

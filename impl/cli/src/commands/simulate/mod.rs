@@ -4,6 +4,7 @@ mod args;
 mod files;
 mod jolteon;
 mod rondo;
+mod setting;
 mod words;
 
 use anyhow::Result;

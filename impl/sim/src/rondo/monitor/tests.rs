@@ -104,8 +104,19 @@ fn one_early_share_beside_the_corrupt_one_breaks_secrecy() {
 
 #[test]
 fn only_a_faulty_dealers_row_may_be_opened() {
-    assert_eq!(monitor().opened_row(0, Dealer { party: 3, root: ROOT }), Ok(()));
-    assert_eq!(broken(monitor().opened_row(0, Dealer { party: 0, root: ROOT })), Privacy);
+    assert_eq!(monitor().opened_row(0, 3), Ok(()));
+    assert_eq!(broken(monitor().opened_row(0, 0)), Privacy);
+}
+
+#[test]
+fn a_row_goes_to_its_holder_alone() {
+    let second = |share, receiver| {
+        let mut monitor = monitor();
+        monitor.sent_row((0, Party(0)), [1; 32], Party(1)).unwrap();
+        monitor.sent_row((0, Party(0)), [share; 32], Party(receiver))
+    };
+    assert_eq!((second(1, 1), second(2, 2)), (Ok(()), Ok(())));
+    assert_eq!([second(1, 2), second(2, 1)].map(broken), [Privacy; 2]);
 }
 
 #[test]

@@ -1,16 +1,17 @@
 //! The results of a simulation, for scripts and for people.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use prefin_kernel::Party;
 use prefin_kernel::release::Path;
-use prefin_sim::{Adversary, Report, Thresholds, Violation};
+use prefin_sim::{Report, Thresholds, Violation};
 use serde::Serialize;
 
 use super::SimulateArgs;
 use super::experiment::{Experiment, stake_of};
 use super::sweep::Point;
-use crate::commands::simulate::args::{Protocol, cpu_name};
+use crate::commands::simulate::args::Protocol;
+use crate::commands::simulate::setting::Setting;
 use crate::commands::simulate::words;
 use crate::inputs::percent;
 use crate::screen::plain;
@@ -21,12 +22,8 @@ pub struct Document {
     simulated: bool,
     synthetic: Synthetic,
     validators: usize,
-    rounds: u64,
-    seed: u64,
-    cpu: &'static str,
-    adversary: Option<&'static str>,
-    corrupt: Vec<u32>,
-    offline: Vec<u32>,
+    #[serde(flatten)]
+    setting: Setting,
     paths: BTreeMap<&'static str, PathReport>,
     /// If both the slow and the fast path ran.
     fast_against_slow: Option<Comparison>,
@@ -70,7 +67,6 @@ impl Document {
         sweep: Vec<Point>,
     ) -> Self {
         let scenario = &experiment.scenario;
-        let numbers = |parties: &BTreeSet<Party>| parties.iter().map(|party| party.0).collect();
         let paths: BTreeMap<_, _> = (experiment.paths.iter().zip(reports))
             .map(|((path, thresholds), report)| {
                 (path.name(), PathReport::new(*path, thresholds, report))
@@ -82,12 +78,7 @@ impl Document {
             simulated: true,
             synthetic: Synthetic { stakes: args.stakes.is_none(), latency: args.latency.is_none() },
             validators: scenario.committee.size(),
-            rounds: scenario.rounds,
-            seed: scenario.seed,
-            cpu: cpu_name(scenario.cpu),
-            adversary: scenario.adversary.map(Adversary::name),
-            corrupt: numbers(&scenario.corrupt),
-            offline: numbers(&scenario.offline),
+            setting: Setting::new(scenario),
             fast_against_slow: both.map(|(slow, fast)| Comparison::new(&slow.report, &fast.report)),
             paths,
             sweep,
@@ -152,11 +143,11 @@ impl Document {
             self.validators,
             words::origin(self.synthetic.stakes),
             words::origin(self.synthetic.latency),
-            self.rounds,
-            self.seed,
+            self.setting.rounds,
+            self.setting.seed,
             words::cpu(scenario.cpu),
         )];
-        lines.extend(self.adversary.map(|name| format!("Adversary: {name}.")));
+        lines.extend(self.setting.adversary.map(|name| format!("Adversary: {name}.")));
         for (kind, parties) in [("Corrupt", &scenario.corrupt), ("Offline", &scenario.offline)] {
             if !parties.is_empty() {
                 let part = percent(stake_of(parties, stakes), stakes);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use prefin_kernel::Party;
 use prefin_sim::rondo::{Bytes, EpochReport, Mode, Parameters, Paths, Report, Sharing};
-use prefin_sim::{Adversary, Scenario, Violation};
+use prefin_sim::{Scenario, Violation};
 use serde::Serialize;
 
 use super::sweep::{Figures, Point, Points};
-use crate::commands::simulate::args::{Protocol, cpu_name};
+use crate::commands::simulate::args::Protocol;
+use crate::commands::simulate::setting::Setting;
 use crate::commands::simulate::{SimulateArgs, words};
 
 #[derive(Serialize)]
@@ -20,12 +20,8 @@ pub struct Document {
     batch: usize,
     sharing: &'static str,
     decoupled: bool,
-    rounds: u64,
-    seed: u64,
-    cpu: &'static str,
-    adversary: Option<&'static str>,
-    corrupt: Vec<u32>,
-    offline: Vec<u32>,
+    #[serde(flatten)]
+    setting: Setting,
     #[serde(flatten)]
     report: Report,
     /// The joins and leaves that the last epoch's committee does not show yet.
@@ -52,7 +48,6 @@ impl Document {
         report: Report,
         sweep: Points,
     ) -> Self {
-        let numbers = |nodes: &BTreeSet<Party>| nodes.iter().map(|node| node.0).collect();
         let served: BTreeSet<_> = report.epochs.iter().flat_map(|epoch| &epoch.members).collect();
         let left = served.len() - report.epochs.last().map_or(0, |epoch| epoch.members.len());
         let joined = served.len().saturating_sub(parameters.members);
@@ -64,12 +59,7 @@ impl Document {
             batch: parameters.batch,
             sharing: parameters.sharing.name(),
             decoupled: parameters.mode == Mode::Decoupled,
-            rounds: scenario.rounds,
-            seed: scenario.seed,
-            cpu: cpu_name(scenario.cpu),
-            adversary: scenario.adversary.map(Adversary::name),
-            corrupt: numbers(&scenario.corrupt),
-            offline: numbers(&scenario.offline),
+            setting: Setting::new(scenario),
             pending: Pending {
                 joins: parameters.joins.len() - joined,
                 leaves: parameters.leaves.len() - left,
@@ -93,8 +83,8 @@ impl Document {
             self.sharing,
             if self.decoupled { ", decoupled" } else { "" },
             words::origin(self.synthetic.latency),
-            self.rounds,
-            self.seed,
+            self.setting.rounds,
+            self.setting.seed,
             words::cpu(args.cpu),
         )];
         if args.rondo.sharing == Some(Sharing::Haven) {
@@ -102,8 +92,8 @@ impl Document {
                 "BatchHAVEN's commitments and rows ran without its echo and ready rounds.".into(),
             );
         }
-        lines.extend(self.adversary.map(|name| format!("Adversary: {name}.")));
-        let kinds = [("Corrupt", &self.corrupt), ("Offline", &self.offline)];
+        lines.extend(self.setting.adversary.map(|name| format!("Adversary: {name}.")));
+        let kinds = [("Corrupt", &self.setting.corrupt), ("Offline", &self.setting.offline)];
         let kinds = kinds.into_iter().filter(|(_, nodes)| !nodes.is_empty());
         lines.extend(kinds.map(|(kind, nodes)| format!("{kind}: node {}.", names(nodes))));
         lines.extend(self.committees());
@@ -150,7 +140,7 @@ impl Document {
         let Pending { joins, leaves } = self.pending;
         if joins + leaves > 0 {
             lines.push(format!(
-                "Not in effect by the last round: {joins} of the joins and {leaves} of the leaves. A change takes up to two epochs, or more if it is passed over."
+                "Not in effect by the last round: {joins} of the joins and {leaves} of the leaves. A change takes effect two or three epochs on, and later if it is passed over."
             ));
         }
         lines
