@@ -23,10 +23,31 @@ pub fn generate(n: usize, rng: &mut impl CryptoRng) -> (PublicKeys, Vec<SigningK
     let fresh = |_| {
         let mut seed = Zeroizing::new([0; 32]);
         rng.fill_bytes(seed.as_mut_slice());
-        SigningKey(ed25519_dalek::SigningKey::from_bytes(&seed))
+        SigningKey::from_seed(&seed)
     };
     let signers: Vec<SigningKey> = (0..n).map(fresh).collect();
     (PublicKeys(signers.iter().map(|signer| signer.0.verifying_key()).collect()), signers)
+}
+
+/// Whether `key` is well formed and signed `message`, as strictly as [`PublicKeys`] judges.
+pub fn verify(key: &[u8; 32], message: &[u8], signature: &Signature) -> bool {
+    VerifyingKey::from_bytes(key).is_ok_and(|key| verify_strictly(&key, message, signature))
+}
+
+fn verify_strictly(key: &VerifyingKey, message: &[u8], signature: &Signature) -> bool {
+    key.verify_strict(message, &ed25519_dalek::Signature::from_bytes(&signature.0)).is_ok()
+}
+
+impl SigningKey {
+    /// The key that a uniform, secret `seed` gives.
+    pub fn from_seed(seed: &[u8; 32]) -> Self {
+        Self(ed25519_dalek::SigningKey::from_bytes(seed))
+    }
+
+    /// Its public side.
+    pub fn public_key(&self) -> [u8; 32] {
+        self.0.verifying_key().to_bytes()
+    }
 }
 
 impl Signer for SigningKey {
@@ -37,8 +58,7 @@ impl Signer for SigningKey {
 
 impl Verifier for PublicKeys {
     fn verify(&self, party: Party, message: &[u8], signature: &Signature) -> bool {
-        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
-        self.0.get(party.index()).is_some_and(|key| key.verify_strict(message, &signature).is_ok())
+        self.0.get(party.index()).is_some_and(|key| verify_strictly(key, message, signature))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use ed25519_dalek::{Signer as _, SigningKey, VerifyingKey};
+use prefin_crypto::ed25519::{self, SigningKey};
 use prefin_crypto::{Signature, Signer, Verifier};
 use prefin_kernel::Party;
 
@@ -40,26 +40,24 @@ impl NodeKey {
 impl NodeSecret {
     /// The key that a uniform, secret `seed` gives.
     pub fn new(seed: &[u8; 32]) -> Self {
-        Self(SigningKey::from_bytes(seed))
+        Self(SigningKey::from_seed(seed))
     }
 
     /// Its public side.
     pub fn key(&self) -> NodeKey {
-        NodeKey(self.0.verifying_key().to_bytes())
+        NodeKey(self.0.public_key())
     }
 }
 
 impl Signer for NodeSecret {
     fn sign(&self, message: &[u8]) -> Signature {
-        Signature(self.0.sign(message).to_bytes())
+        self.0.sign(message)
     }
 }
 
 impl Keys for Ed25519 {
     fn verify(&self, key: &NodeKey, message: &[u8], signature: &Signature) -> bool {
-        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
-        VerifyingKey::from_bytes(&key.0)
-            .is_ok_and(|key| key.verify_strict(message, &signature).is_ok())
+        ed25519::verify(&key.0, message, signature)
     }
 }
 
