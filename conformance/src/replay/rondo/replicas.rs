@@ -46,7 +46,7 @@ impl<'a> Replicas<'a> {
         let mut admitted = Vec::new();
         for (epoch, joiners) in (0..).zip(&cast.joins) {
             for &node in joiners {
-                // A constant may admit nodes that the instance does not have.
+                // The constant may name nodes that the instance does not have.
                 admitted.extend(cast.key(node).map(|key| (key, epoch)));
             }
         }

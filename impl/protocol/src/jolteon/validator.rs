@@ -184,8 +184,7 @@ impl<S: ThresholdScheme> Validator<S> {
             self.effects.push(Effect::RequestPayload(round));
         } else if round > 1 && !self.chain.has_block_of(round) {
             // Corrupt voters may have completed the certificate for us alone, and our timer runs.
-            let sync = Message::Sync { justification: self.justification.clone(), commit: None };
-            self.effects.push(Effect::Send(leader, sync));
+            self.effects.push(Effect::Send(leader, self.sync(None)));
         }
     }
 
@@ -297,11 +296,7 @@ impl<S: ThresholdScheme> Validator<S> {
         }
         // A timeout from just one round back is usually late, not behind.
         if round.saturating_add(1) < self.round() {
-            let sync = Message::Sync {
-                justification: self.justification.clone(),
-                commit: self.commit.clone(),
-            };
-            self.effects.push(Effect::Send(sender, sync));
+            self.effects.push(Effect::Send(sender, self.sync(self.commit.clone())));
         }
         if round < self.round() || !self.timeouts.wants(round, sender) {
             return Ok(());
@@ -359,8 +354,7 @@ impl<S: ThresholdScheme> Validator<S> {
             self.justification.qc = Arc::clone(&qc);
             // We can no longer vote in that round, so the others may never complete this QC.
             if round > self.voting.last_voted {
-                let justification = self.justification.clone();
-                self.effects.push(Effect::Broadcast(Message::Sync { justification, commit: None }));
+                self.effects.push(Effect::Broadcast(self.sync(None)));
             }
         }
         self.voting = voting::after_qc(self.voting, round);
@@ -373,6 +367,10 @@ impl<S: ThresholdScheme> Validator<S> {
         if tc.round >= self.round() {
             self.justification.tc = Some(tc);
         }
+    }
+
+    fn sync(&self, commit: Option<CommitProof>) -> Message {
+        Message::Sync { justification: self.justification.clone(), commit }
     }
 
     /// Whether ballots of `round` are kept. That bounds what any peer can make us store.
